@@ -1,0 +1,1 @@
+"""Speed against peers. Each module's `compare()` yields `Ratio` and `Budget` results."""

@@ -1,0 +1,3 @@
+from affectcore.cli import main
+
+main()

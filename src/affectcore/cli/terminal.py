@@ -1,0 +1,63 @@
+"""Progress, notices and errors, all on standard error."""
+
+import os
+import sys
+import warnings
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from typing import TYPE_CHECKING
+
+from affectcore import progress
+from affectcore.errors import InputError
+
+if TYPE_CHECKING:
+    from rich.progress import Progress
+
+
+def say(message: object) -> None:
+    print(message, file=sys.stderr)
+
+
+class _Bars:
+    """A bar for each running task; they vanish when the outermost ends."""
+
+    def __init__(self) -> None:
+        self._display: Progress | None = None
+
+    @contextmanager
+    def __call__(self, label: str) -> Iterator[progress.Report]:
+        from rich.console import Console
+        from rich.markup import escape
+        from rich.progress import Progress
+
+        with ExitStack() as stack:
+            if self._display is None:
+                bars = Progress(console=Console(stderr=True), transient=True, redirect_stdout=False)
+                self._display = stack.enter_context(bars)
+                stack.callback(setattr, self, "_display", None)
+            display = self._display
+            bar = display.add_task(escape(label), total=1)
+            stack.callback(display.remove_task, bar)
+            yield lambda done: display.update(bar, completed=done)
+
+
+def _show_notice(message: Warning | str, *_place: object, **_more: object) -> None:
+    say(f"Note: {message}")
+
+
+def run(command: Callable[[], object]) -> None:
+    """Run a command so that bad input ends in one message and a non-zero exit."""
+    with ExitStack() as stack:
+        stack.enter_context(warnings.catch_warnings())
+        warnings.showwarning = _show_notice
+        if sys.stderr.isatty():
+            stack.enter_context(progress.listening(_Bars()))
+        try:
+            command()
+        except BrokenPipeError:
+            # The reader has had enough, as `head` does; keep the flush at exit quiet too.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        except (InputError, OSError) as error:
+            sys.exit(f"Error: {error}")
+        except MemoryError:
+            sys.exit("Error: out of memory. Use fewer words or a machine with more memory.")

@@ -1,0 +1,30 @@
+"""The one exception and the one warning that users see."""
+
+import sys
+import warnings
+from collections.abc import Iterable
+from itertools import islice
+from types import FrameType
+
+
+class InputError(ValueError):
+    """A file, table or argument cannot be used. The message names the cause and the remedy."""
+
+
+class Notice(UserWarning):
+    """Something about the input that the user should know; the result still stands."""
+
+
+def notify(message: str) -> None:
+    """Warn at the caller's own line, however deep in the package the notice arises."""
+    frame: FrameType | None = sys._getframe()
+    level = 1
+    while frame and frame.f_globals.get("__name__", "").startswith("affectcore."):
+        frame, level = frame.f_back, level + 1
+    warnings.warn(message, Notice, stacklevel=level)
+
+
+def examples(items: Iterable[object], most: int = 5) -> str:
+    """The first few items, quoted, for a message."""
+    first = [repr(str(item)) for item in islice(items, most + 1)]
+    return ", ".join(first[:most]) + (", ..." if len(first) > most else "")

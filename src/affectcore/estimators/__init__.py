@@ -1,0 +1,1 @@
+"""Arrays in, arrays out, in scikit-learn's conventions. One file per method."""

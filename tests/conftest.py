@@ -1,0 +1,59 @@
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from affectcore import _core
+
+SHARED = Path(os.environ.get("AFFECTCORE_SHARED", Path(__file__).parents[2] / "shared"))
+
+
+@pytest.fixture(autouse=True)
+def private_cache(tmp_path_factory, monkeypatch):
+    monkeypatch.setenv("AFFECTCORE_CACHE", str(tmp_path_factory.mktemp("cache")))
+
+
+@pytest.fixture(scope="session")
+def public_data():
+    """The folder of published data sets, which may not be redistributed with the project."""
+    if not (SHARED / "data").is_dir():
+        pytest.skip("the published data sets are absent (set AFFECTCORE_SHARED)")
+    return SHARED / "data"
+
+
+@pytest.fixture
+def command(capfd, monkeypatch):
+    """Runs `affectcore` in this process and gives its exit code, output and messages."""
+    from affectcore.cli import main
+
+    def run(*arguments):
+        monkeypatch.setattr(sys, "argv", ["affectcore", *map(str, arguments)])
+        code = 0
+        try:
+            main()
+        except SystemExit as stop:
+            code = stop.code or 0
+        if isinstance(code, str):
+            print(code, file=sys.stderr)
+            code = 1
+        return subprocess.CompletedProcess(arguments, code, *capfd.readouterr())
+
+    return run
+
+
+@pytest.fixture(params=_core.supported_instruction_sets()[:-1])
+def rerun_on_lower_instruction_set(request):
+    """Reruns the calling file's other tests on each instruction set below the default one."""
+
+    def rerun():
+        result = subprocess.run(
+            [sys.executable, "-m", "pytest", "-qx", request.path, "-k", "not instruction_set"],
+            env={**os.environ, "AFFECTCORE_SIMD": request.param},
+            capture_output=True,
+            text=True,
+        )
+        assert result.returncode == 0, result.stdout
+
+    return rerun
