@@ -43,4 +43,14 @@ find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module)
 find_package(pybind11 CONFIG REQUIRED)
 pybind11_add_module(_core NO_EXTRAS ${binding_sources})
 target_link_libraries(_core PRIVATE kernels)
-install(TARGETS _core DESTINATION affectcore)
+
+set(bridge ${CMAKE_CURRENT_SOURCE_DIR}/src/affectcore/_blas.pyx)
+add_custom_command(
+  OUTPUT _blas.cpp
+  COMMAND Python::Interpreter -m cython --cplus ${bridge} -o _blas.cpp
+  DEPENDS ${bridge}
+  VERBATIM)
+Python_add_library(_blas MODULE WITH_SOABI ${CMAKE_CURRENT_BINARY_DIR}/_blas.cpp)
+target_include_directories(_blas PRIVATE src/cpp)
+
+install(TARGETS _core _blas DESTINATION affectcore)

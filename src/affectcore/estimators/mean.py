@@ -1,0 +1,22 @@
+"""The baseline that ignores the vectors."""
+
+from typing import Any
+
+import numpy as np
+
+from affectcore.estimators.least_squares import Sample, require_finite
+from affectcore.estimators.linear import LinearRegressor
+
+
+class MeanRegressor(LinearRegressor):
+    """Gives every word the mean training rating, `intercept_`."""
+
+    def _solve(self, sample: Sample) -> dict[str, Any]:
+        require_finite(np.array([sample.X.min(), sample.X.max()]))
+        means = sample.y[sample.rows].mean(axis=0)
+        return {"coef_": np.zeros((len(means), sample.terms)), "intercept_": means}
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.regressor_tags.poor_score = True
+        return tags
