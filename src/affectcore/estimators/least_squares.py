@@ -150,7 +150,7 @@ class Sample:
 
     def _gathered(self, rows: Indices) -> tuple[Floats, Floats]:
         """These rows of [X, y], and their means."""
-        cells = np.hstack([self.X[rows], self.y[rows]])
+        cells = np.concatenate([self.X[rows], self.y[rows]], axis=1, dtype=np.float64)
         with np.errstate(all="ignore"):
             # Measured from the first row, a constant column has exactly its value as its mean.
             means = cells[0] + np.average(cells - cells[0], axis=0, weights=self.weights[rows])

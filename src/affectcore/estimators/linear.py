@@ -57,7 +57,7 @@ class LinearRegressor(Regressor):
         self._require_rows(sample, held_out=max(map(len, groups)))
         kept = min(len(groups), len(sample.rows) // sample.terms)
         _require_room(sample, _FIT_SQUARES + _FOLD_SQUARES * kept)
-        estimates = np.empty_like(sample.y)
+        estimates: Floats = np.empty_like(sample.y)
         for held, others in zip(held_out_masks(folds), sample.without_each(groups), strict=True):
             vars(model).update(model._solve(others))
             estimates[held] = model._estimate(new_run(), sample.X[held])
