@@ -1,1 +1,118 @@
+#include "cosine/tile.hpp"
+
 #include "simd/lanes.hpp"
+
+namespace affectcore::cosine::AFFECTCORE_ISA {
+namespace {
+
+using namespace simd::AFFECTCORE_ISA;
+
+constexpr std::size_t kPanel = 2 * kLanes;
+// Two sums per row, two columns and a broadcast fill the registers; SSE2 also needs a product.
+constexpr std::size_t kRows = kRegisters == 32 ? 12 : kLanes == 8 ? 6 : 4;
+
+// Outside this range, float squares have overflowed or lost precision.
+bool is_ordinary(double squares) { return squares > 1e-25 && squares < 1e35; }
+
+double careful_dot(const float* a, const float* b, std::size_t dim) {
+  double total = 0;
+  for (std::size_t i = 0; i < dim; ++i) total += static_cast<double>(a[i]) * b[i];
+  return total;
+}
+
+double normalize(const float* vector, std::size_t dim, float* unit) {
+  const double squares = dot(vector, vector, dim);
+  if (is_ordinary(squares)) {
+    const double length = __builtin_sqrt(squares);
+    const auto scale = static_cast<float>(1 / length);
+    for (std::size_t i = 0; i < dim; ++i) unit[i] = vector[i] * scale;
+    return length;
+  }
+  const double length = __builtin_sqrt(careful_dot(vector, vector, dim));
+  if (!__builtin_isfinite(length)) return __builtin_nan("");
+  for (std::size_t i = 0; i < dim; ++i) {
+    unit[i] = length > 0 ? static_cast<float>(vector[i] / length) : 0;
+  }
+  return length;
+}
+
+float cosine(const float* a, const float* b, std::size_t dim) {
+  Floats lanes[3][2] = {};
+  const auto add = [&](std::size_t half, Floats x, Floats y) {
+    lanes[0][half] += x * y;
+    lanes[1][half] += x * x;
+    lanes[2][half] += y * y;
+  };
+  std::size_t i = 0;
+  for (; i + kPanel <= dim; i += kPanel) {
+    add(0, load(a + i), load(b + i));
+    add(1, load(a + i + kLanes), load(b + i + kLanes));
+  }
+  if (i + kLanes <= dim) add(0, load(a + i), load(b + i));
+  if (dim % kLanes) add(1, load_tail(a, dim), load_tail(b, dim));
+  double ab = sum(lanes[0][0] + lanes[0][1]);
+  double aa = sum(lanes[1][0] + lanes[1][1]);
+  double bb = sum(lanes[2][0] + lanes[2][1]);
+  if (!is_ordinary(aa) || !is_ordinary(bb)) {
+    ab = careful_dot(a, b, dim), aa = careful_dot(a, a, dim), bb = careful_dot(b, b, dim);
+    if (!__builtin_isfinite(aa + bb)) return __builtin_inff();
+  }
+  const auto result = static_cast<float>(ab / __builtin_sqrt(aa * bb));
+  return result > 1 ? 1 : result < -1 ? -1 : result;
+}
+
+void multiply(Rows rows, const float* panels, std::size_t columns, float* tile) {
+  const std::size_t dim = rows.dim;
+  for (std::size_t column = 0; column < columns; column += kPanel) {
+    const float* panel = panels + column * dim;
+    for (std::size_t first = 0; first < rows.count; first += kRows) {
+      const float* row = rows.data + first * dim;
+      Floats left[kRows] = {}, right[kRows] = {};
+#pragma GCC unroll 4
+      for (std::size_t i = 0; i < dim; ++i) {
+        const Floats low = load(panel + i * kPanel), high = load(panel + i * kPanel + kLanes);
+#pragma GCC unroll 12
+        for (std::size_t r = 0; r < kRows; ++r) {
+          const Floats value = splat(row[r * dim + i]);
+          left[r] += value * low;
+          right[r] += value * high;
+        }
+      }
+#pragma GCC unroll 12
+      for (std::size_t r = 0; r < kRows; ++r) {
+        store(tile + (first + r) * kBlock + column, left[r]);
+        store(tile + (first + r) * kBlock + column + kLanes, right[r]);
+      }
+    }
+  }
+}
+
+std::size_t reaching(const float* tile, std::size_t rows, std::size_t columns, const float* floors,
+                     bool by_column, std::uint16_t* places) {
+  std::size_t found = 0;
+  for (std::size_t row = 0; row < rows; ++row) {
+    for (std::size_t first = 0; first < columns; first += 64) {
+      const std::size_t start = row * kBlock + first;
+      std::uint64_t hits = 0;
+#pragma GCC unroll 16
+      for (std::size_t c = 0; c < 64; c += kLanes) {
+        const Floats floor = by_column ? load(floors + first + c) : splat(floors[row]);
+        hits |= at_least(load(tile + start + c), floor) << c;
+      }
+      if (columns - first < 64) hits &= (std::uint64_t{1} << (columns - first)) - 1;
+      for (; hits; hits &= hits - 1) {
+        places[found++] = static_cast<std::uint16_t>(start + __builtin_ctzll(hits));
+      }
+    }
+  }
+  return found;
+}
+
+}  // namespace
+
+const FloatKernels& float_kernels() {
+  static constexpr FloatKernels kernels{kPanel, normalize, cosine, multiply, reaching};
+  return kernels;
+}
+
+}  // namespace affectcore::cosine::AFFECTCORE_ISA

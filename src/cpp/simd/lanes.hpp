@@ -4,6 +4,12 @@
 #include <cstddef>
 #include <cstdint>
 
+#if defined(__x86_64__)
+#include <immintrin.h>
+#elif defined(__aarch64__)
+#include <arm_neon.h>
+#endif
+
 namespace affectcore::simd::AFFECTCORE_ISA {
 
 #if defined(__AVX512F__)
@@ -38,14 +44,50 @@ inline void store(void* to, Vector lanes) {
 inline Floats splat(float value) { return value - Floats{}; }
 
 inline float sum(Floats lanes) {
-  float part[kLanes];
-  store(part, lanes);
-#pragma GCC unroll 4
-  for (std::size_t half = kLanes / 2; half > 0; half /= 2) {
-#pragma GCC unroll 8
-    for (std::size_t lane = 0; lane < half; ++lane) part[lane] += part[lane + half];
+  using Four = float __attribute__((vector_size(16)));
+  Four parts[kLanes / 4];
+  store(parts, lanes);
+  for (std::size_t part = 1; part < kLanes / 4; ++part) parts[0] += parts[part];
+  return (parts[0][0] + parts[0][2]) + (parts[0][1] + parts[0][3]);
+}
+
+// The last count % kLanes of `count` values, in any lanes, and zeros in the others.
+inline Floats load_tail(const float* values, std::size_t count) {
+  if (count < kLanes) {
+    Floats lanes{};
+    __builtin_memcpy(&lanes, values, count * sizeof(float));
+    return lanes;
   }
-  return part[0];
+  static constexpr std::int32_t kLaneNumbers[] = {0, 1, 2,  3,  4,  5,  6,  7,
+                                                  8, 9, 10, 11, 12, 13, 14, 15};
+  const Ints keep = load<Ints>(kLaneNumbers) >= static_cast<std::int32_t>(kLanes - count % kLanes);
+  return (Floats)(load<Ints>(values + count - kLanes) & keep);
+}
+
+inline float dot(const float* a, const float* b, std::size_t count) {
+  Floats even{}, odd{};
+  std::size_t i = 0;
+  for (; i + 2 * kLanes <= count; i += 2 * kLanes) {
+    even += load(a + i) * load(b + i);
+    odd += load(a + i + kLanes) * load(b + i + kLanes);
+  }
+  if (i + kLanes <= count) even += load(a + i) * load(b + i);
+  if (count % kLanes) odd += load_tail(a, count) * load_tail(b, count);
+  return sum(even + odd);
+}
+
+// A bit for each lane in which a >= b.
+inline std::uint64_t at_least(Floats a, Floats b) {
+#if defined(__AVX512F__)
+  return _mm512_cmp_ps_mask(a, b, _CMP_GE_OQ);
+#elif defined(__AVX2__)
+  return static_cast<unsigned>(_mm256_movemask_ps((__m256)(a >= b)));
+#elif defined(__x86_64__)
+  return static_cast<unsigned>(_mm_movemask_ps((__m128)(a >= b)));
+#else
+  const Ints bits = (a >= b) & Ints{1, 2, 4, 8};
+  return static_cast<unsigned>(bits[0] + bits[1] + bits[2] + bits[3]);
+#endif
 }
 
 }  // namespace affectcore::simd::AFFECTCORE_ISA

@@ -1,0 +1,96 @@
+// Vectors cut into blocks and laid out for the tile kernels.
+#pragma once
+
+#include <algorithm>
+#include <cstring>
+#include <memory>
+#include <vector>
+
+#include "cosine/tile.hpp"
+#include "errors.hpp"
+#include "parallel.hpp"
+
+namespace affectcore::cosine {
+
+// Zeroed values that start on a cache line, so that no vector load straddles two.
+template <class T>
+class Buffer {
+ public:
+  explicit Buffer(std::size_t size = 0) : values_(size + 64 / sizeof(T)) {}
+  T* data() { return values_.data() + padding(); }
+  const T* data() const { return values_.data() + padding(); }
+
+ private:
+  std::size_t padding() const {
+    return (-reinterpret_cast<std::uintptr_t>(values_.data()) % 64) / sizeof(T);
+  }
+  std::vector<T> values_;
+};
+
+inline const FloatKernels& floats() { return AFFECTCORE_DISPATCH(float_kernels)(); }
+
+inline std::size_t block_count(std::size_t rows) { return ceil_div(rows, kBlock); }
+
+inline const float* row_of(Rows rows, std::size_t row) { return rows.data + row * rows.dim; }
+
+inline Rows block_of(Rows rows, std::size_t block) {
+  return {row_of(rows, block * kBlock), std::min(kBlock, rows.count - block * kBlock), rows.dim};
+}
+
+[[noreturn]] inline void refuse_non_finite() {
+  throw InputError("The vectors hold NaN or infinity. Remove those rows first.");
+}
+
+// Room for the padding that the kernels touch, without paying for a whole block on small inputs.
+inline std::size_t padded(std::size_t rows) { return std::min(kBlock, ceil_div(rows, 96) * 96); }
+
+// Writes the rows to `units` at unit length; zero vectors stay zero.
+inline Rows normalized(Rows rows, float* units) {
+  const auto normalize = floats().normalize;
+  for (std::size_t row = 0; row < rows.count; ++row) {
+    if (!(normalize(row_of(rows, row), rows.dim, units + row * rows.dim) >= 0)) refuse_non_finite();
+  }
+  return {units, rows.count, rows.dim};
+}
+
+// Interleaves rows of `dim` four-byte items, floats or groups of bytes, into panels.
+inline void pack(const void* rows, std::size_t count, std::size_t dim, void* panels) {
+  const std::size_t width = floats().panel_width;
+  for (std::size_t row = 0; row < count; ++row) {
+    const char* from = static_cast<const char*>(rows) + 4 * row * dim;
+    char* to = static_cast<char*>(panels) + 4 * (row / width * width * dim + row % width);
+    for (std::size_t i = 0; i < dim; ++i) std::memcpy(to + 4 * i * width, from + 4 * i, 4);
+  }
+}
+
+// A value for each thread, made when that thread first needs it.
+template <class T>
+class PerWorker {
+ public:
+  explicit PerWorker(const Run& run) : slots_(run.threads()) {}
+
+  template <class... Arguments>
+  T& get(std::size_t worker, const Arguments&... arguments) {
+    if (!slots_[worker]) slots_[worker] = std::make_unique<T>(arguments...);
+    return *slots_[worker];
+  }
+
+ private:
+  std::vector<std::unique_ptr<T>> slots_;
+};
+
+// Calls work(row block, first column block, end column block, worker) over all tiles, or those on
+// and above the diagonal, in strips short enough to keep Ctrl-C prompt.
+template <class Work>
+void for_each_strip(Run& run, Rows rows, Rows columns, bool upper_only, Work&& work) {
+  const std::size_t row_blocks = block_count(rows.count), end = block_count(columns.count);
+  const std::size_t length = std::max<std::size_t>(1, 30'000 / rows.dim);
+  const std::size_t strips = ceil_div(end, length);
+  parallel_for(run, row_blocks * strips, [&](std::size_t chunk, std::size_t worker) {
+    const std::size_t block = chunk / strips;
+    const std::size_t first = chunk % strips * length + (upper_only ? block : 0);
+    if (first < end) work(block, first, std::min(first + length, end), worker);
+  });
+}
+
+}  // namespace affectcore::cosine
