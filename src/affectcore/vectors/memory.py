@@ -1,0 +1,135 @@
+"""Word vectors held in memory."""
+
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from affectcore import _core
+from affectcore.arrays import Float32s
+from affectcore.errors import InputError, examples, notify
+from affectcore.outputs import PathLike
+from affectcore.vectors.lookup import FoldedIndex, match
+from affectcore.vectors.source import Embedding, VectorSource, usable_rows, word_list
+from affectcore.vectors.subwords import Subwords
+from affectcore.vectors.writing import write_word2vec
+
+BATCH_VALUES = 8 << 20
+
+
+class Vectors(VectorSource):
+    """A vocabulary and its matrix: `words[i]` has the vector `matrix[i]`.
+
+    The matrix is float32 in C order, and is not copied if it is given so. Of a repeated word, the
+    first row is kept.
+    """
+
+    words: list[str]
+    matrix: Float32s
+    subwords: Subwords | None = None
+    """A fastText model's n-grams, which give vectors to words outside the vocabulary."""
+
+    def __init__(self, words: Iterable[str], matrix: ArrayLike, *, name: str = "vectors") -> None:
+        listed = word_list(words)
+        values = _as_matrix(matrix, len(listed))
+        if len(set(listed)) < len(listed):
+            fresh = _core.vectors.WordSet().add(listed)
+            repeated = [listed[at] for at in np.flatnonzero(~fresh)]
+            notify(
+                f"Left out {len(repeated):,} duplicate word(s), keeping each one's first vector: "
+                f"{examples(repeated)}."
+            )
+            listed, values = list(dict.fromkeys(listed)), values[fresh]
+        broken = np.flatnonzero(_core.vectors.row_states(values) == _core.vectors.NOT_FINITE)
+        if len(broken):
+            raise InputError(
+                f"{len(broken):,} vector(s) hold NaN or infinity: "
+                f"{examples(listed[at] for at in broken)}. Leave those words out."
+            )
+        self.words, self.matrix, self.name, self.location = listed, values, name, None
+
+    @classmethod
+    def unchecked(
+        cls, words: list[str], matrix: Float32s, name: str, location: str | None = None
+    ) -> "Vectors":
+        """For words known to be distinct, and a matrix known to be finite float32 in C order."""
+        vectors = cls.__new__(cls)
+        vectors.words, vectors.matrix = words, matrix
+        vectors.name, vectors.location = name, location
+        return vectors
+
+    @property
+    def dimension(self) -> int:
+        return int(self.matrix.shape[1])
+
+    def __len__(self) -> int:
+        return len(self.words)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.words)
+
+    def __contains__(self, word: object) -> bool:
+        return isinstance(word, str) and bool(self.embed([word]).found[0])
+
+    def __getitem__(self, word: str) -> Float32s:
+        """The vector that `embed` gives the word."""
+        embedding = self.embed([word])
+        if embedding.missing:
+            raise KeyError(word)
+        vector: Float32s = embedding.matrix[0]
+        return vector
+
+    def __repr__(self) -> str:
+        return f"<Vectors {self.name!r}: {len(self):,} words, {self.dimension} dimensions>"
+
+    def __getstate__(self) -> dict[str, Any]:
+        # The index's hashes differ between platforms.
+        return {key: value for key, value in vars(self).items() if key != "_index"}
+
+    @cached_property
+    def _index(self) -> FoldedIndex:
+        return FoldedIndex(self.words)
+
+    def embed(self, words: Iterable[str]) -> Embedding:
+        asked = word_list(words)
+        candidates = self._index.entries_like(asked)
+        usable = candidates[usable_rows(self.matrix[candidates])].tolist()
+        matched, ways = match(asked, ((self.words[row], row) for row in usable))
+        rows = np.array(matched, dtype=np.int64)
+        unknown = np.flatnonzero(rows < 0)
+        matrix = self.matrix[rows] if usable else np.empty((len(asked), self.dimension), np.float32)
+        matrix[unknown] = (
+            self.subwords.compose([asked[at] for at in unknown]) if self.subwords else 0
+        )
+        for position in unknown:
+            ways[position] = "subword"
+        return Embedding.of(asked, matrix, ways)
+
+    def batches(self) -> Iterator["Vectors"]:
+        step = max(BATCH_VALUES // self.dimension, 1)
+        for start in range(0, len(self), step):
+            part = slice(start, start + step)
+            yield Vectors.unchecked(self.words[part], self.matrix[part], self.name)
+
+    def save(self, path: PathLike, *, binary: bool | None = None) -> None:
+        """Write a word2vec file: text if it is named .txt or .vec, else binary.
+
+        A further .gz, .bz2 or .xz compresses it. `binary` overrides the name.
+        """
+        write_word2vec(self.words, self.matrix, path, binary)
+
+
+def _as_matrix(matrix: ArrayLike, rows: int) -> Float32s:
+    try:
+        with np.errstate(over="ignore"):
+            values = np.ascontiguousarray(matrix, dtype=np.float32)
+    except (TypeError, ValueError) as error:
+        raise InputError(f"The vectors must be a matrix of numbers: {error}") from error
+    if values.ndim != 2 or len(values) != rows or values.shape[1] == 0:
+        raise InputError(
+            f"{rows:,} words need a matrix of {rows:,} rows and at least one column, "
+            f"but its shape is {values.shape}."
+        )
+    return values

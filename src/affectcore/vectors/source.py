@@ -1,0 +1,72 @@
+"""What every kind of vectors offers to the rest of the package."""
+
+from abc import ABC, abstractmethod
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from affectcore import _core
+from affectcore.arrays import Float32s, Mask
+from affectcore.errors import InputError
+
+if TYPE_CHECKING:
+    from affectcore.vectors.memory import Vectors
+
+
+@dataclass(frozen=True, eq=False)
+class Embedding:
+    """The vectors of some asked words, in the order asked."""
+
+    matrix: Float32s
+    """A row per word; zeros where it has no vector."""
+    found: Mask
+    matches: dict[str, int]
+    """How many words matched in each way that occurred: exact, case, phrase, subword, encoded."""
+    missing: list[str]
+
+    @classmethod
+    def of(cls, words: list[str], matrix: Float32s, ways: Iterable[str]) -> "Embedding":
+        """Rows that are zero or not finite count as missing, whatever way they were matched."""
+        found = usable_rows(matrix)
+        absent = np.flatnonzero(~found)
+        matrix[absent] = 0
+        matches = Counter(way for way, hit in zip(ways, found.tolist(), strict=True) if hit)
+        return cls(matrix, found, dict(matches.most_common()), [words[at] for at in absent])
+
+
+class VectorSource(ABC):
+    """Anything that gives words their vectors."""
+
+    name: str
+    """For people to read; it holds no folders."""
+    location: str | None
+    """What `as_source` can open again later, if anything."""
+
+    @abstractmethod
+    def embed(self, words: Iterable[str]) -> Embedding:
+        """The vector of each word. Gives no notice about the missing ones."""
+
+    @abstractmethod
+    def batches(self) -> Iterator["Vectors"]:
+        """The whole vocabulary, a part at a time, each word once."""
+
+
+def usable_rows(matrix: Float32s) -> Mask:
+    """Which rows are finite and not zero."""
+    return np.equal(_core.vectors.row_states(matrix), _core.vectors.USABLE)
+
+
+def word_list(words: Iterable[str]) -> list[str]:
+    """The words as a list of plain strings."""
+    if isinstance(words, str | bytes):
+        raise InputError(f"Give a list of words, such as [{words!r}], not one string.")
+    listed: list[str] = words.tolist() if hasattr(words, "tolist") else list(words)
+    if set(map(type, listed)) <= {str}:
+        return listed
+    for position, word in enumerate(listed):
+        if not isinstance(word, str):
+            raise InputError(f"Words must be strings, but item {position} is {word!r}.")
+    return list(map(str, listed))

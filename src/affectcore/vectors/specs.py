@@ -1,0 +1,26 @@
+"""From whatever a user gives as vectors to a source."""
+
+import os
+
+from affectcore.errors import InputError
+from affectcore.vectors.files import VectorFile
+from affectcore.vectors.foreign import from_gensim, from_spacy
+from affectcore.vectors.source import VectorSource
+
+
+def as_source(spec: object) -> VectorSource:
+    """A source for Vectors, a path, "hf:ORG/MODEL", an encoder's folder, or gensim or spaCy vectors.
+
+    Nothing is read or downloaded until the source is used.
+    """
+    if isinstance(spec, VectorSource):
+        return spec
+    if isinstance(spec, str | os.PathLike):
+        return VectorFile(spec)
+    for convert in (from_gensim, from_spacy):
+        if (vectors := convert(spec)) is not None:
+            return vectors
+    raise InputError(
+        f"Cannot use a {type(spec).__name__} as vectors. Give a path, 'hf:ORG/MODEL', "
+        "Vectors(words, matrix), gensim KeyedVectors or a spaCy pipeline."
+    )

@@ -1,0 +1,59 @@
+"""Writes word2vec's binary and text formats."""
+
+import re
+from pathlib import Path
+
+from affectcore.arrays import Float32s
+from affectcore.errors import InputError, examples, notify
+from affectcore.outputs import PathLike, replacing
+from affectcore.progress import tracked
+
+_VALUES_PER_WRITE = 1 << 20
+
+
+def write_word2vec(words: list[str], matrix: Float32s, path: PathLike, binary: bool | None) -> None:
+    """Write a file from which every value is read back exactly."""
+    from xopen import xopen
+
+    if binary is None:
+        binary = not {".txt", ".vec"} & {suffix.lower() for suffix in Path(path).suffixes[-2:]}
+    keys = _keys(words)
+    step = max(_VALUES_PER_WRITE // matrix.shape[1], 1)
+    spell = _binary_rows if binary else _text_rows
+    with replacing(path) as temporary, xopen(temporary, "wb", threads=0) as file:
+        file.write(b"%d %d\n" % matrix.shape)
+        for start in tracked(range(0, len(keys), step), f"Writing {Path(path).name}"):
+            rows = zip(keys[start : start + step], spell(matrix[start : start + step]), strict=True)
+            file.write(b"".join(b"%b %b\n" % row for row in rows))
+
+
+def _keys(words: list[str]) -> list[bytes]:
+    if unwritable := [word for word in words if not word or re.search("[\t\r\n]", word)]:
+        raise InputError(
+            f"A word2vec file cannot hold empty words, tabs or line breaks: {examples(unwritable)}."
+        )
+    keys = [word.replace(" ", "_").encode(errors="backslashreplace") for word in words]
+    if phrases := [word for word in words if " " in word]:
+        if len(set(keys)) < len(keys):
+            known = set(words)
+            raise InputError(
+                "A word2vec file spells spaces as _, which would confuse these with other words: "
+                f"{examples(word for word in phrases if word.replace(' ', '_') in known)}."
+            )
+        notify(f"Wrote _ for the spaces of {len(phrases):,} phrase(s): {examples(phrases)}.")
+    return keys
+
+
+def _binary_rows(matrix: Float32s) -> list[bytes]:
+    return [row.tobytes() for row in matrix]
+
+
+def _text_rows(matrix: Float32s) -> list[bytes]:
+    import pyarrow as pa
+    import pyarrow.compute as pc
+
+    # Arrow prints the shortest digits that give the same float.
+    numbers = pa.array(matrix.ravel()).cast(pa.string())
+    rows = pa.ListArray.from_arrays(range(0, matrix.size + 1, matrix.shape[1]), numbers)
+    spelled: list[bytes] = pc.binary_join(rows, " ").cast(pa.binary()).to_pylist()
+    return spelled
