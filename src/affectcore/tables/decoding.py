@@ -1,0 +1,161 @@
+"""From a path to its text: decompressed, decoded and streamed."""
+
+import codecs
+import io
+import lzma
+import zipfile
+import zlib
+from collections.abc import Generator, Iterator
+from contextlib import closing, contextmanager
+from functools import partial
+from pathlib import Path, PurePosixPath
+from typing import IO, Any, BinaryIO, TextIO
+
+from affectcore.errors import InputError, examples, notify
+from affectcore.outputs import PathLike
+from affectcore.resources import require_memory
+
+MAX_LINE_BYTES = 16 << 20
+
+_CHUNK = 1 << 20
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
+_NOT_ASCII = bytes(range(128, 256))
+_WORKBOOK_PARTS = {"[Content_Types].xml", "mimetype"}
+_REMEDY = "Save it as UTF-8, or name its encoding with encoding= (--encoding)."
+# Arrow's columns, their numbers and the frame, for each byte of a table.
+_MEMORY_PER_BYTE = 5
+
+
+def _only_member(archive: zipfile.ZipFile, path: PathLike) -> str:
+    names = [
+        name
+        for name in archive.namelist()
+        if not name.endswith("/")
+        and not name.startswith("__MACOSX/")
+        and not PurePosixPath(name).name.lower().startswith((".", "readme", "licen"))
+    ]
+    if len(names) != 1:
+        raise InputError(
+            f"{path} holds {len(names)} files ({examples(names)}). Unpack it and pass one of them."
+        )
+    return names[0]
+
+
+@contextmanager
+def open_bytes(path: PathLike) -> Iterator[IO[bytes]]:
+    """The content of a plain, gz, bz2 or xz file, or of a zip of one file. "-" is standard input."""
+    from isal.isal_zlib import error as isal_error
+    from xopen import xopen
+
+    file = Path("/dev/stdin" if str(path) == "-" else path).expanduser()
+    try:
+        if file.is_file() and zipfile.is_zipfile(file):
+            with zipfile.ZipFile(file) as archive:
+                if _WORKBOOK_PARTS.isdisjoint(archive.namelist()):
+                    with archive.open(_only_member(archive, path)) as member:
+                        yield member
+                    return
+        # Given an open file, xopen goes by its content and not by its name.
+        with file.open("rb") as raw, xopen(raw, "rb", threads=0) as stream:
+            yield stream
+    except (EOFError, zlib.error, isal_error, lzma.LZMAError, zipfile.BadZipFile) as error:
+        raise InputError(f"{path} is truncated or damaged: {error}.") from error
+    except (OSError, RuntimeError) as error:  # zipfile raises the latter for a password.
+        raise InputError(
+            f"Cannot read {path}: {getattr(error, 'strerror', None) or error}."
+        ) from error
+
+
+def _chunks(path: PathLike) -> Generator[bytes, None, None]:
+    with open_bytes(path) as stream:
+        yield from iter(partial(stream.read, _CHUNK), b"")
+
+
+def _encoding_of(sample: bytes, path: PathLike) -> str:
+    from charset_normalizer import from_bytes
+
+    match = from_bytes(sample, cp_isolation=_ENCODINGS, preemptive_behaviour=False).best()
+    if match is None:
+        raise InputError(f"{path} is not text in UTF-8, UTF-16 or Windows-1252. {_REMEDY}")
+    if match.encoding == "cp1252":
+        notify(f"{path} is not UTF-8 and was read as Windows-1252; encoding= overrides that.")
+    return match.encoding
+
+
+def _decoder(encoding: str) -> codecs.IncrementalDecoder:
+    try:
+        "".encode(encoding)  # Refuses codecs that are not for text, too.
+        return codecs.getincrementaldecoder(encoding)()
+    except LookupError:
+        raise InputError(f"{encoding!r} is not an encoding. Try 'utf-8' or 'cp1250'.") from None
+
+
+def as_utf8(
+    chunks: Iterator[bytes], path: PathLike, encoding: str | None
+) -> Generator[bytes, None, None]:
+    """The chunks of a text file in UTF-8, without a byte-order mark."""
+    decoder = _decoder(encoding) if encoding else None
+    line = 1
+    try:
+        for chunk in chunks:
+            # ASCII says nothing about the encoding, so the first other chunk is the sample.
+            if decoder is None and (not chunk.isascii() or b"\0" in chunk[:64]):
+                whole = 2 * len(chunk[1::2].rstrip(_NOT_ASCII)) if len(chunk) == _CHUNK else None
+                decoder = _decoder(_encoding_of(chunk[:whole], path))
+            if decoder is not None:
+                chunk = decoder.decode(chunk).encode()
+            yield chunk.removeprefix(codecs.BOM_UTF8) if line == 1 else chunk
+            line += chunk.count(b"\n")
+        if decoder is not None:
+            decoder.decode(b"", final=True)
+    except UnicodeError as error:
+        if isinstance(error, UnicodeDecodeError):
+            line += error.object[: error.start].count(b"\n")
+        name = encoding or getattr(error, "encoding", "text")
+        raise InputError(f"{path}, line {line}: not valid {name}. {_REMEDY}") from error
+
+
+def read_chunks(path: PathLike) -> list[bytes]:
+    """A whole table or word list, refused as soon as it passes a limit."""
+    chunks: list[bytes] = []
+    unbroken = 0
+    with closing(_chunks(path)) as stream:
+        for chunk in stream:
+            chunks.append(chunk)
+            unbroken = 0 if b"\n" in chunk or b"\r" in chunk else unbroken + len(chunk)
+            if unbroken > MAX_LINE_BYTES:
+                raise InputError(f"{path} has a line of over {MAX_LINE_BYTES >> 20} MB, the limit.")
+            if len(chunks) % 16 == 0:
+                size = len(chunks) * _CHUNK * _MEMORY_PER_BYTE
+                require_memory(size, f"Reading {path}", "Split the file, or keep fewer columns.")
+    return chunks
+
+
+class _Stream(io.RawIOBase):
+    def __init__(self, chunks: Generator[bytes, None, None]) -> None:
+        self._chunks = chunks
+        self._unread = memoryview(next(chunks, b""))  # So that a bad path fails on opening.
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        if not self._unread:
+            self._unread = memoryview(next(filter(None, self._chunks), b""))
+        size = min(len(buffer), len(self._unread))
+        buffer[:size], self._unread = self._unread[:size], self._unread[size:]
+        return size
+
+    def close(self) -> None:
+        self._chunks.close()
+        super().close()
+
+
+def open_utf8(path: PathLike, encoding: str | None = None) -> BinaryIO:
+    """A text file as a stream of valid UTF-8, with its line ends as they are."""
+    return io.BufferedReader(_Stream(as_utf8(_chunks(path), path, encoding)), _CHUNK)
+
+
+def open_text(path: PathLike, encoding: str | None = None, newline: str | None = None) -> TextIO:
+    """A text file, decompressed and decoded as it is read. `newline` is as for `open`."""
+    return io.TextIOWrapper(open_utf8(path, encoding), encoding="utf-8", newline=newline)

@@ -1,0 +1,53 @@
+"""Apostrophes that keep text intact in a spreadsheet, and that our reader takes off again.
+
+`=1+1` is written `'=1+1`, so that it is no formula. ` a` is written `' a'`, so that it is not
+trimmed. Text that already looks like either gets the same treatment, so that both can be undone.
+"""
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+SPACES = "\0\t\n\v\f\r \x85\xa0\u1680\u2028\u2029\u202f\u205f\u3000\ufeff" + "".join(
+    map(chr, range(0x2000, 0x200C))
+)
+_SPACE = "[" + "".join(f"\\x{{{ord(space):x}}}" for space in SPACES) + "]"
+_PADDED = f"^'*{_SPACE}|{_SPACE}'*$"
+_FORMULA = "^'*[-+=@－＋＝＠]"
+_SIGNED_NUMBER = r"^'*[-+]\d+(\.\d+)?([eE][-+]?\d+)?$"
+
+# True of all text that `escape` changes, and of little else.
+MAY_NEED_ESCAPING = f"{_PADDED}|{_FORMULA}"
+
+
+def _is_padded(cells: pa.Array) -> pa.Array:
+    return pc.match_substring_regex(cells, _PADDED)
+
+
+def _is_formula(cells: pa.Array) -> pa.Array:
+    return pc.and_not(
+        pc.match_substring_regex(cells, _FORMULA), pc.match_substring_regex(cells, _SIGNED_NUMBER)
+    )
+
+
+def enclose(cells: pa.Array, before: str, after: str) -> pa.Array:
+    """Each cell between two strings."""
+    first, last, nothing = (pa.scalar(text, cells.type) for text in (before, after, ""))
+    return pc.binary_join_element_wise(first, cells, last, nothing)
+
+
+def escape(cells: pa.Array, *, formulas: bool) -> pa.Array:
+    """Cells as they are to be written. `formulas` is for formats whose cells have no type."""
+    guarded = pc.if_else(_is_formula(cells), enclose(cells, "'", ""), cells) if formulas else cells
+    return pc.if_else(_is_padded(cells), enclose(cells, "'", "'"), guarded)
+
+
+def unescape(cells: pa.Array, *, formulas: bool) -> pa.Array:
+    """The inverse of `escape`."""
+    marked = pc.starts_with(cells, "'")
+    if not pc.any(marked).as_py():
+        return cells
+    rest, inner = pc.utf8_slice_codeunits(cells, 1), pc.utf8_slice_codeunits(cells, 1, -1)
+    wrapped = pc.and_(pc.and_(marked, pc.ends_with(cells, "'")), _is_padded(inner))
+    if formulas:
+        cells = pc.if_else(pc.and_(marked, _is_formula(rest)), rest, cells)
+    return pc.if_else(wrapped, inner, cells)

@@ -1,0 +1,122 @@
+"""Named columns of cells, read as words or as numbers on request."""
+
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from affectcore.errors import InputError, examples
+from affectcore.tables import names, numbers
+from affectcore.tables.escaping import unescape
+from affectcore.tables.grid import Kind
+
+MAX_WORD_LENGTH = 10_000
+_SAMPLE = 200
+
+
+def find_name(wanted: str, known: Sequence[str], source: str) -> int:
+    """The position of a column, by its exact name or else regardless of case and spacing."""
+    if wanted in known:
+        return known.index(wanted)
+    alike = [p for p, name in enumerate(known) if names.plain(name) == names.plain(wanted)]
+    if len(alike) != 1:
+        listed = examples(filter(None, known), 20)
+        raise InputError(f"{source} has no column {wanted!r}. Its columns are {listed}.")
+    return alike[0]
+
+
+@dataclass(frozen=True)
+class Table:
+    """The data rows of a file. A column that has no heading has the name ""."""
+
+    source: str
+    names: list[str]
+    columns: list[pa.Array]
+    lines: NDArray[np.int64]
+    kind: Kind
+    separator: str = ""
+
+    def place(self, row: int, position: int) -> str:
+        """Where a cell is, for a message."""
+        unit = "line" if self.kind == "text" else "row"
+        column = repr(self.names[position]) if self.names[position] else position + 1
+        return f"{self.source}, {unit} {self.lines[row]}, column {column}"
+
+    def word_position(self, name: str | None = None) -> int:
+        """The column called `name`, or else the one that most plainly holds words."""
+        if name is not None:
+            return find_name(name, self.names, self.source)
+        for position, heading in enumerate(self.names):
+            if heading.lower() == "word":
+                return position
+        samples = [
+            [cell or "" for cell in column[:_SAMPLE].cast(pa.string()).to_pylist()]
+            for column in self.columns
+        ]
+        found = names.word_column(self.names, samples)
+        if found is None:
+            raise InputError(
+                f"{self.source} has no column of words among {examples(self.names, 20)}. "
+                "Name it with word_column= (--word-column)."
+            )
+        return found
+
+    def words(self, position: int) -> pa.Array:
+        """A column as text in NFC, with "" for an empty cell."""
+        cells = self.columns[position].cast(pa.large_string()).fill_null("")
+        lengths = pc.utf8_length(cells).to_numpy()
+        if lengths.max(initial=0) > MAX_WORD_LENGTH:
+            raise InputError(
+                f"{self.place(int(lengths.argmax()), position)}: a word of {lengths.max():,} "
+                f"characters; the limit is {MAX_WORD_LENGTH:,}."
+            )
+        if self.kind != "parquet":
+            cells = unescape(cells, formulas=self.kind == "text")
+        return composed(cells)
+
+    @cached_property
+    def _decimal_mark(self) -> str | None:
+        shown = numbers.decimal_mark(column[:_SAMPLE] for column in self.columns)
+        if self.kind != "text" and shown == ",":
+            return "."  # Only cells stored as text have commas; the others must keep their points.
+        return shown
+
+    def _parse(self, position: int) -> numbers.Parsed:
+        cells, mark = self.columns[position], self._decimal_mark
+        if mark != "," and (parsed := numbers.parse_plain(cells)):
+            return parsed
+        return numbers.parse(cells, mark or ("," if self.separator == ";" else None))
+
+    def numbers(self, position: int, *, required: bool = True) -> NDArray[np.float64] | None:
+        """A column's numbers, NaN where missing. Unless `required`, None if it is mostly text."""
+        values, bad, ambiguous = self._parse(position)
+        good = np.count_nonzero(~np.isnan(values))
+        if not required and not ambiguous and (good == 0 or 3 * good < np.count_nonzero(bad)):
+            return None
+        if bad.any():
+            row = int(bad.argmax())
+            cell = examples([str(self.columns[position][row].as_py())[:60]])
+            if ambiguous:
+                raise InputError(
+                    f"{self.place(row, position)}: the comma in {cell} may mark decimals or "
+                    "thousands. Save the numbers with decimal points and no grouping."
+                )
+            raise InputError(
+                f"{self.place(row, position)}: {cell} is not a number. Correct or empty the "
+                "cell, or choose other columns with columns= (--columns)."
+            )
+        return values
+
+
+def composed(words: pa.Array) -> pa.Array:
+    """Words in NFC, so that composed and decomposed accents match."""
+    accented = pc.invert(pc.string_is_ascii(words))
+    changed = [unicodedata.normalize("NFC", word) for word in words.filter(accented).to_pylist()]
+    return (
+        pc.replace_with_mask(words, accented, pa.array(changed, words.type)) if changed else words
+    )
