@@ -14,7 +14,7 @@ from pathlib import Path, PurePosixPath
 from typing import Any
 
 import numpy as np
-from isal import igzip, isal_zlib
+from isal import igzip, igzip_lib
 
 from affectcore import _core
 from affectcore.errors import InputError
@@ -115,7 +115,7 @@ def open_stream(path: Path, member: str | None) -> Iterator[Stream]:
         zipfile.BadZipFile,
         lzma.LZMAError,
         zlib.error,
-        isal_zlib.error,
+        igzip_lib.IsalError,
     ) as error:
         state = "truncated" if isinstance(error, EOFError) else "damaged or truncated"
         cause = getattr(error, "strerror", None) or (
