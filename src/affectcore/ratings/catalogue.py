@@ -7,13 +7,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from affectcore.errors import InputError
+from affectcore.ratings.cleaning import Values
 from affectcore.ratings.downloads import Download, fetch
 from affectcore.tables.names import plain
-
-Values = NDArray[np.float64]
 
 
 class Norm(NamedTuple):

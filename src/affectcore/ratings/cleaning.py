@@ -1,6 +1,6 @@
 """One row for each word, whatever the ratings came from."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 import numpy as np
 import pandas as pd
@@ -8,6 +8,7 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from affectcore.errors import InputError, examples, notify
+from affectcore.tables.names import plain
 
 Values = NDArray[np.float64]
 Columns = str | Sequence[str] | None
@@ -23,6 +24,35 @@ def wanted_columns(columns: Columns) -> list[str] | None:
     return wanted
 
 
+def numeric_columns(
+    names: Sequence[str],
+    wanted: list[str] | None,
+    parse: Callable[[str, bool], Values | None],
+    source: str,
+) -> dict[str, Values]:
+    """Every column for which `parse(name, required)` gives numbers.
+
+    If some are `wanted`, a bad cell elsewhere is no error: the others only serve as SDs or counts.
+    """
+    # A name that is not among these may still be one of a long table's norms.
+    asked = set(map(plain, wanted or [])).intersection(map(plain, names))
+    found = {}
+    for name in names:
+        required = plain(name) in asked
+        try:
+            values = parse(name, required)
+        except InputError:
+            if required or not asked:
+                raise
+            continue
+        if values is not None:
+            found[name] = values
+    if not found:
+        others = f" Its other columns are {examples(names, 20)}" if names else ""
+        raise InputError(f"{source} has no column of numbers beside its words.{others}")
+    return found
+
+
 def by_word(words: pa.Array, columns: Mapping[str, Values], source: str) -> pd.DataFrame:
     """A frame indexed by word, in which a repeated word has the mean of its rows."""
     index = pd.Index(words.to_pandas(), name="word")
@@ -30,12 +60,12 @@ def by_word(words: pa.Array, columns: Mapping[str, Values], source: str) -> pd.D
     blank = np.asarray(index == "")
     if blank.any():
         if rated := int(frame[blank].notna().any(axis=1).sum()):
-            notify(f"{source}: {rated:,} rows with ratings but no word were left out.")
+            notify(f"{source}: rows with numbers but no word were left out ({rated:,}).")
         frame = frame[~blank]
     if len(frame) == 0:
         raise InputError(f"{source} has no words.")
     if len(words.unique()) - blank.any() < len(frame):
         repeated = frame.index[frame.index.duplicated()].unique()
-        notify(f"{source}: {len(repeated):,} repeated words were averaged: {examples(repeated)}.")
+        notify(f"{source}: repeated words were averaged ({len(repeated):,}): {examples(repeated)}")
         frame = frame.groupby(level=0, sort=False).mean()
     return frame

@@ -1,26 +1,28 @@
 """Which columns are norms, and which only accompany one."""
 
-from collections.abc import Sequence
+import re
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from affectcore.tables.names import name_parts
+from affectcore.ratings.cleaning import Values
+from affectcore.tables.names import RATERS, name_parts
 
 LOW, HIGH, HUMAN = "_low", "_high", "_human"
 
 # In order of precedence: the M of V.SD.M and V.Mean.M stands for "male".
 _STATISTICS = {
-    "sd": {"sd", "std", "stdev", "stddev", "deviation", "dev", "dt"},
+    "sd": {"sd", "std", "stdev", "stddev", "deviation", "dev"},
     "other": {"se", "sem", "stderr", "var", "variance", "min", "max", "median", "ci", "%"},
     "count": {"n", "count", "raters", "rat", "ratings", "responses", "participants", "obs"},
-    "mean": {"mean", "mn", "avg", "average", "media"},
-    "m": {"m"},
+    "mean": {"mean", "mn", "avg", "average"},
 }
+_MARKS = set().union(*_STATISTICS.values())
+_OF_NORMS = ("mean", "plain")
 _FILLERS = {"standard", "st", "of", "num", "number", "no", "nr", "rating", "score"}
-_IDS = {"id", "participant", "subject", "subj", "rater", "worker", "respondent", "trial"}
-_NUMBERINGS = {"no", "nr", "num", "number", "index", "idx", "row", "item", "list", "order"}
+_NUMBERINGS = {"no", "nr", "num", "number", "index", "idx", "row", "item", "trial"}
+_JOINED_MARK = re.compile(r"(?<=\w{3})(?=(?:sd|mean)$)", re.IGNORECASE)  # valencesd
 
 
 def norm_columns(table: pd.DataFrame) -> list[str]:
@@ -36,71 +38,75 @@ class Roles(NamedTuple):
     not_norms: list[str]
 
 
-def _statistic(name: str) -> tuple[str, tuple[str, ...]]:
-    """What a column's name says it holds, and of what."""
-    parts = [part for part in name_parts(name) if part not in _FILLERS]
+class _Meaning(NamedTuple):
+    statistic: str  # A key of _STATISTICS, or "plain".
+    subject: str
+
+
+def _meaning(name: str) -> _Meaning:
+    parts = [part for part in name_parts(_JOINED_MARK.sub(" ", name)) if part not in _FILLERS]
     for statistic, marks in _STATISTICS.items():
         if not marks.isdisjoint(parts):
-            marks = marks | _STATISTICS["count"] if "%" in parts else marks
-            if statistic in ("sd", "other", "count"):
-                marks = marks | _STATISTICS["mean"]
-            return statistic.replace("m", "mean") if statistic == "m" else statistic, tuple(
-                part for part in parts if part not in marks
-            )
-    return "plain", tuple(parts)
+            return _Meaning(statistic, "".join(part for part in parts if part not in _MARKS))
+    if "m" in parts:
+        parts.remove("m")
+        return _Meaning("mean", "".join(parts))
+    return _Meaning("plain", "".join(parts))
 
 
-def _is_id(name: str, values: "pd.Series[float]") -> bool:
-    parts = [part for part in name_parts(name) if not part.isdecimal()]
-    if parts and (
-        parts[-1] == "id"
-        or (parts[0] in _IDS and set(parts) <= _IDS | _NUMBERINGS and parts == name_parts(name))
-    ):
+def _whole(values: Values) -> bool:
+    """Whether nearly all are whole numbers; averaging repeated words leaves a few that are not."""
+    given = values[~np.isnan(values)]
+    return bool(np.count_nonzero(given % 1) <= 0.1 * len(given))
+
+
+def is_id(name: str, values: Values) -> bool:
+    """Whether a column numbers the rows, the words or the raters."""
+    parts = name_parts(name)
+    if parts and (parts[-1] == "id" or set(parts) <= RATERS | _NUMBERINGS):
         return True
-    numbering = not parts or parts[-1] in _NUMBERINGS or parts in (["unnamed"], ["x"], ["col"])
-    if not numbering:
-        return False
-    given = values.dropna().to_numpy()
-    if parts and parts[-1] in _NUMBERINGS:
-        return bool(
-            (given == given.round()).mean() > 0.9
-            and (len(parts) == 1 or len(set(given)) > 0.9 * len(given))
-        )
-    return len(given) > 9 and bool((np.diff(given) == 1).all())
+    if parts and parts[-1] in _NUMBERINGS:  # WdNum, but not SyllableNumber.
+        given = values[~np.isnan(values)]
+        return _whole(given) and len(np.unique(given)) > 0.9 * len(given)
+    unnamed = {part for part in parts if not part.isdecimal()} <= {"unnamed", "x", "col"}
+    return unnamed and len(values) > 9 and bool((np.diff(values) == 1).all())
 
 
-def _owners(name: str, described: dict[str, tuple[str, tuple[str, ...]]]) -> Sequence[str]:
+def _owners(name: str, meanings: dict[str, _Meaning]) -> list[str]:
     """The norms of which a column holds a statistic."""
-    statistic, subject = described[name]
-    norms = [other for other, (kind, _) in described.items() if kind in ("mean", "plain")]
-    same = [norm for norm in norms if described[norm][1] == subject]
-    if same or subject:
-        return sorted(same, key=lambda norm: described[norm][0] != "mean")[:1]
-    if statistic == "count" and name_parts(name) != ["n"]:
-        return norms
-    # A bare SD belongs to the norm on its left. A bare N may be a neighbourhood size.
-    names = list(described)
-    before = [norm for norm in norms if names.index(norm) < names.index(name)]
-    has_sd = any(kind == "sd" for kind, _ in described.values())
-    if statistic == "count" and len(norms) > 1:
-        return norms if has_sd else []
-    return before[-1:] or norms[:1]
+    statistic, subject = meanings[name]
+    norms = [other for other, meaning in meanings.items() if meaning.statistic in _OF_NORMS]
+    same = [norm for norm in norms if meanings[norm].subject == subject]
+    if same:
+        return [min(same, key=lambda norm: meanings[norm].statistic != "mean")]
+    if subject:  # val_sd beside valence.
+        longer = [norm for norm in norms if meanings[norm].subject.startswith(subject)]
+        return longer if len(longer) == 1 and statistic == "sd" else []
+
+    if statistic == "sd":
+        names = list(meanings)
+        return [norm for norm in norms if names.index(norm) < names.index(name)][-1:]
+    parts = name_parts(name)
+    if parts == ["n"]:  # Among several norms without SDs, it may be a neighbourhood size.
+        has_sds = any(meaning.statistic == "sd" for meaning in meanings.values())
+        return norms if has_sds or len(norms) == 1 else []
+    return norms if statistic == "count" and (len(parts) > 1 or parts == ["raters"]) else []
 
 
 def column_roles(table: pd.DataFrame) -> Roles:
     """The SD, rater-count and id columns of a table of numbers, where their names are plain."""
-    ids = [name for name in table.columns if _is_id(name, table[name])]
-    if len(ids) == len(table.columns):
-        ids = []
-    described = {name: _statistic(name) for name in table.columns if name not in ids}
-    roles = Roles({}, {}, ids)
-    for name, (statistic, _) in described.items():
-        if statistic in ("mean", "plain") or not (owners := _owners(name, described)):
+    columns = {str(name): column.to_numpy() for name, column in table.items()}
+    ids = [name for name, values in columns.items() if is_id(name, values)]
+    roles = Roles({}, {}, ids if len(ids) < len(columns) else [])
+    meanings = {name: _meaning(name) for name in columns if name not in roles.not_norms}
+    for name, (statistic, subject) in meanings.items():
+        if statistic in _OF_NORMS or not (owners := _owners(name, meanings)):
             continue
-        if statistic != "other" and (table[name] < 0).any():
+        if name_parts(name) == ["n"] and not _whole(columns[name]):
             continue
         roles.not_norms.append(name)
-        if statistic != "other":
+        if statistic != "other" and not (columns[name] < 0).any():
             found = roles.sds if statistic == "sd" else roles.counts
-            found.update({norm: name for norm in owners if norm not in found})
+            # A column for one norm outranks one for all.
+            found.update({norm: name for norm in owners if subject or norm not in found})
     return roles

@@ -5,13 +5,16 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 import pyarrow.compute as pc
 
 from affectcore.errors import InputError, examples, notify
 from affectcore.outputs import PathLike
 from affectcore.ratings import catalogue
-from affectcore.ratings.cleaning import Values, by_word
+from affectcore.ratings.cleaning import Values, by_word, numeric_columns
 from affectcore.ratings.columns import column_roles
+from affectcore.ratings.long_format import one_row_per_word
+from affectcore.ratings.placeholders import rated_rows, without_missing_codes
 from affectcore.ratings.ratings import Ratings
 from affectcore.tables import Table, read_table
 from affectcore.tables.names import plain
@@ -33,47 +36,47 @@ def _column_names(table: Table, words: int) -> list[str]:
     return list(names)
 
 
-def _is_row_number(table: Table, position: int, values: Values) -> bool:
-    """Whether this is the unnamed first column that R and pandas write."""
-    if position > 0 or table.names[0] or (values != values.round()).any():
+def _is_incidental(table: Table, position: int, values: Values) -> bool:
+    """Whether a column without a heading is R's or pandas' row numbers, or a note in the margin."""
+    if table.names[position]:
         return False
-    return any(table.names) or (len(values) > 2 and bool((np.diff(values) == 1).all()))
+    if position > 0:
+        stray = any(table.names) and np.isnan(values).mean() > 0.5
+        if stray:
+            place = table.place(int(np.isfinite(values).argmax()), position)
+            notify(f"{place}: numbers beside the table, under no heading, were left out.")
+        return bool(stray)
+    counts_up = len(values) > 2 and bool((np.diff(values) == 1).all())
+    return counts_up or (any(table.names) and not (values % 1).any())
 
 
-def _numeric_columns(table: Table, words: int, wanted: list[str] | None) -> dict[str, Values]:
-    """Every column of numbers. A bad cell matters only in a wanted column, if any are named."""
-    found = {}
-    for position, name in enumerate(table.names):
-        required = wanted is not None and name in wanted
-        if position == words:
-            continue
-        try:
-            values = table.numbers(position, required=required)
-        except InputError:
-            if wanted is None or required:
-                raise
-            continue
-        if values is not None:
-            found[name] = values
-    return found
+def _ratings_only(
+    words: pa.Array, found: dict[str, Values], source: str
+) -> tuple[pa.Array, dict[str, Values]]:
+    count = rated_rows(words, found, source)
+    found = {name: values[:count] for name, values in found.items()}
+    return words[:count], without_missing_codes(found, source)
 
 
 def _unknown(table: Table, words: int, columns: list[str] | None) -> Ratings:
+    source, names = table.source, _column_names(table, words)
+    named = replace(table, names=names)
+    others = [name for name in names if name != names[words]]
+
+    def parse(name: str, required: bool) -> Values | None:
+        values = named.numbers(names.index(name), required=required)
+        if values is not None and not required and _is_incidental(table, names.index(name), values):
+            return None
+        return values
+
+    found = numeric_columns(others, columns, parse, source)
     if not any(table.names):
-        notify(f"{table.source} has no header row, so its columns are named by position.")
-    names = _column_names(table, words)
-    wanted = columns and [names[find_name(name, names, table.source)] for name in columns]
-    if wanted and names[words] in wanted:
-        raise InputError(f"{table.source}: {names[words]!r} is the column of words, not a norm.")
-    found = _numeric_columns(replace(table, names=names), words, wanted)
-    if names[0] in found and not wanted and _is_row_number(table, 0, found[names[0]]):
-        del found[names[0]]
-    if not found:
-        raise InputError(
-            f"{table.source} has no column of numbers beside its words. "
-            f"Its columns are {examples(names, 20)}."
-        )
-    frame = by_word(table.words(words), found, table.source)
+        notify(f"{source} has no header row, so its columns are named by position.")
+    cells, found = _ratings_only(table.words(words), found, source)
+    texts = {
+        name: table.columns[names.index(name)][: len(cells)] for name in others if name not in found
+    }
+    frame = one_row_per_word(cells, found, texts, source)
     roles = column_roles(frame)
     ratings = Ratings(
         frame,
@@ -81,7 +84,7 @@ def _unknown(table: Table, words: int, columns: list[str] | None) -> Ratings:
         pd.DataFrame({norm: frame[name] for norm, name in roles.counts.items()}),
         name=Path(table.source).name,
     )
-    return ratings.only(wanted) if wanted else ratings
+    return ratings.picked(columns) if columns else ratings
 
 
 def _scales(known: catalogue.NormSet, means: pd.DataFrame) -> dict[str, tuple[float, float]]:
@@ -103,16 +106,16 @@ def _published(
 
     tidy = {plain(norm.mean): name for name, norm in known.norms.items()}
     choices = list(dict.fromkeys([*known.norms, *table.names]))
-    chosen = [choices[find_name(name, choices, table.source)] for name in columns or known.norms]
+    asked = [tidy.get(plain(name), name) for name in columns or known.norms]
     found: dict[str, Values] = {}
-    for name in (tidy.get(plain(name), name) for name in chosen):
+    for name in (choices[find_name(name, choices, table.source)] for name in asked):
         norm = None if known.embedded == Path(table.source) else known.norms.get(name)
         found[f"means {name}"] = numbers(norm.mean if norm else name)
         if norm:
             found[f"sds {name}"] = numbers(norm.sd)
         if norm and norm.count:
             found[f"counts {name}"] = known.raters(*map(numbers, norm.count))
-    cells = table.words(words)
+    cells, found = _ratings_only(table.words(words), found, table.source)
     frame = by_word(pc.utf8_rtrim(cells, known.footnote), found, table.source)
 
     def part(prefix: str) -> pd.DataFrame:

@@ -8,7 +8,8 @@ import pandas as pd
 import pyarrow as pa
 
 from affectcore.errors import InputError, examples
-from affectcore.ratings.cleaning import Values, by_word
+from affectcore.ratings.cleaning import Values, numeric_columns
+from affectcore.ratings.long_format import one_row_per_word
 from affectcore.tables import Table
 from affectcore.tables.grid import trim
 from affectcore.tables.names import names_words
@@ -33,9 +34,9 @@ def as_frame(ratings: object) -> pd.DataFrame:
         if all(value is None or np.isscalar(value) for value in ratings.values()):
             return pd.DataFrame({_UNNAMED: list(ratings.values())}, index=list(ratings))
         columns = all(isinstance(value, list | tuple | np.ndarray) for value in ratings.values())
-        if columns and any(names_words(str(key)) for key in ratings):
-            if len({len(value) for value in ratings.values()}) == 1:
-                return pd.DataFrame(dict(ratings))
+        worded = any(names_words(str(key)) for key in ratings)
+        if columns and worded and len({len(value) for value in ratings.values()}) == 1:
+            return pd.DataFrame(dict(ratings))
         raise InputError(
             "A dict of ratings maps each word to a number, or each norm to such a dict."
         )
@@ -108,18 +109,8 @@ def numeric_frame(
         raise InputError(f"{_SOURCE} is empty.")
     words, frame = _split_off_words(frame.set_axis(names, axis=1), word_column)
     names = list(frame.columns)
-    wanted = wanted and [names[find_name(name, names, _SOURCE)] for name in wanted]
-    found = {}
-    for name in names:
-        required = wanted is not None and name in wanted
-        try:
-            values = _numbers(frame[name], words, required)
-        except InputError:
-            if wanted is None or required:
-                raise
-            continue
-        if values is not None:
-            found[name] = values
-    if not found:
-        raise InputError(f"{_SOURCE} has no column of numbers among {examples(names, 20)}.")
-    return by_word(composed(words), found, _SOURCE)
+    found = numeric_columns(
+        names, wanted, lambda name, required: _numbers(frame[name], words, required), _SOURCE
+    )
+    texts = {name: _text(frame[name]) for name in names if name not in found}
+    return one_row_per_word(composed(words), found, texts, _SOURCE)

@@ -14,8 +14,6 @@ from affectcore.ratings.files import from_file
 from affectcore.ratings.frames import as_frame, numeric_frame
 from affectcore.ratings.origin import origin_of, remembering, restored, unchanged_columns
 from affectcore.ratings.ratings import Ratings
-from affectcore.tables.names import plain
-from affectcore.tables.table import find_name
 
 RatingsLike: TypeAlias = "Ratings | pd.DataFrame | pd.Series[Any] | Mapping[str, Any] | PathLike"
 
@@ -36,24 +34,12 @@ def read_ratings(
     return remembering(from_file(source, wanted_columns(columns), word_column, encoding))
 
 
-def _tidied(columns: list[str], present: list[str], origin: Ratings | None) -> list[str]:
-    """The names, with those of a published file's own header translated."""
-    tidy = {plain(was): now for now, was in origin.original_names.items()} if origin else {}
-    return [name if name in present else tidy.get(plain(name), name) for name in columns]
-
-
-def _pick(ratings: Ratings, columns: list[str]) -> Ratings:
-    names = list(ratings.means.columns)
-    picked = [names[find_name(n, names, ratings.name)] for n in _tidied(columns, names, ratings)]
-    return ratings.only(list(dict.fromkeys(picked)))
-
-
 def _norms_only(ratings: Ratings) -> Ratings:
     others = column_roles(ratings.means).not_norms
     if not others:
         return ratings
     notify(
-        f"{len(others):,} columns look like SDs, rater counts or ids, and were not taken as norms: "
+        f"Columns of SDs, rater counts or ids were not taken as norms ({len(others):,}): "
         f"{examples(others)}. To use one, name it in columns= (--columns)."
     )
     return ratings.only([name for name in ratings.means.columns if name not in others])
@@ -61,16 +47,14 @@ def _norms_only(ratings: Ratings) -> Ratings:
 
 def _from_frame(frame: pd.DataFrame, columns: list[str] | None, word_column: str | None) -> Ratings:
     origin = origin_of(frame)
-    columns = columns and _tidied(columns, list(map(str, frame.columns)), origin)
+    if columns and origin:
+        columns = [name if name in frame else origin.tidy_name(name) for name in columns]
     table = numeric_frame(frame, columns, word_column)
     roles = column_roles(table)
     unchanged = unchanged_columns(table, origin) if origin else {}
-    # The SDs that were read do not describe means that have been changed since.
-    sds = {
-        norm: table[sd]
-        for norm, sd in roles.sds.items()
-        if norm in unchanged or sd not in unchanged
-    }
+    # SDs that came from the file do not describe means that have been changed since.
+    read = set(origin.means.columns) | set(unchanged) if origin else set()
+    sds = {norm: table[sd] for norm, sd in roles.sds.items() if norm in unchanged or sd not in read}
     counts = {norm: table[count] for norm, count in roles.counts.items()}
     ratings = Ratings(table, pd.DataFrame(sds), pd.DataFrame(counts))
     return restored(ratings, table, origin, unchanged) if origin else ratings
@@ -88,9 +72,9 @@ def as_ratings(
     """
     wanted = wanted_columns(columns)
     if isinstance(ratings, Ratings):
-        return _pick(ratings, wanted) if wanted else ratings
+        return ratings.picked(wanted) if wanted else ratings
     if isinstance(ratings, str | os.PathLike):
         read = from_file(ratings, wanted, word_column, encoding)
         return read if wanted else _norms_only(read)
     given = _from_frame(as_frame(ratings), wanted, word_column)
-    return _pick(given, wanted) if wanted else _norms_only(given)
+    return given.picked(wanted) if wanted else _norms_only(given)

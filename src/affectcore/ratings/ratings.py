@@ -4,6 +4,9 @@ from dataclasses import dataclass, field, replace
 
 import pandas as pd
 
+from affectcore.tables.names import plain
+from affectcore.tables.table import find_name
+
 
 @dataclass(frozen=True, eq=False)
 class Ratings:
@@ -36,3 +39,15 @@ class Ratings:
             counts=self.counts[[norm for norm in norms if norm in self.counts]],
             scales={norm: self.scales[norm] for norm in norms if norm in self.scales},
         )
+
+    def tidy_name(self, name: str) -> str:
+        """Our name for a column of the published file."""
+        return next(
+            (n for n, was in self.original_names.items() if plain(was) == plain(name)), name
+        )
+
+    def picked(self, columns: list[str]) -> "Ratings":
+        """The norms that a user asked for, by tidy or original name, in any case."""
+        names = list(self.means.columns)
+        asked = (name if name in names else self.tidy_name(name) for name in columns)
+        return self.only(list(dict.fromkeys(names[find_name(n, names, self.name)] for n in asked)))

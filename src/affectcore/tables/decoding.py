@@ -16,14 +16,16 @@ from affectcore.outputs import PathLike
 from affectcore.resources import require_memory
 
 MAX_LINE_BYTES = 16 << 20
+MAX_TABLE_BYTES = 1 << 30
 
 _CHUNK = 1 << 20
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
 _NOT_ASCII = bytes(range(128, 256))
 _WORKBOOK_PARTS = {"[Content_Types].xml", "mimetype"}
 _REMEDY = "Save it as UTF-8, or name its encoding with encoding= (--encoding)."
-# Arrow's columns, their numbers and the frame, for each byte of a table.
-_MEMORY_PER_BYTE = 5
+# charset-normalizer's own bound on how garbled real text may look.
+_MOST_CHAOS = 0.2
+_MEMORY_PER_BYTE = 4  # The chunks, their text and its cells.
 
 
 def _only_member(archive: zipfile.ZipFile, path: PathLike) -> str:
@@ -74,9 +76,14 @@ def _chunks(path: PathLike) -> Generator[bytes, None, None]:
 def _encoding_of(sample: bytes, path: PathLike) -> str:
     from charset_normalizer import from_bytes
 
-    match = from_bytes(sample, cp_isolation=_ENCODINGS, preemptive_behaviour=False).best()
-    if match is None:
-        raise InputError(f"{path} is not text in UTF-8, UTF-16 or Windows-1252. {_REMEDY}")
+    # However odd it looks (emoticons do), text that is valid Unicode is Unicode.
+    matches = from_bytes(sample, cp_isolation=_ENCODINGS, threshold=100, preemptive_behaviour=False)
+    match = min(matches, key=lambda match: match.encoding == "cp1252", default=None)
+    garbled = match is None or (match.encoding == "cp1252" and match.chaos > _MOST_CHAOS)
+    if match is None or garbled or str(match).rstrip("\0")[:64].count("\0") > 4:
+        raise InputError(
+            f"{path} is not text in UTF-8, Windows-1252, or UTF-16 with a byte-order mark. {_REMEDY}"
+        )
     if match.encoding == "cp1252":
         notify(f"{path} is not UTF-8 and was read as Windows-1252; encoding= overrides that.")
     return match.encoding
@@ -125,6 +132,8 @@ def read_chunks(path: PathLike) -> list[bytes]:
             unbroken = 0 if b"\n" in chunk or b"\r" in chunk else unbroken + len(chunk)
             if unbroken > MAX_LINE_BYTES:
                 raise InputError(f"{path} has a line of over {MAX_LINE_BYTES >> 20} MB, the limit.")
+            if len(chunks) * _CHUNK > MAX_TABLE_BYTES:
+                raise InputError(f"{path} holds over {MAX_TABLE_BYTES >> 30} GB, a table's limit.")
             if len(chunks) % 16 == 0:
                 size = len(chunks) * _CHUNK * _MEMORY_PER_BYTE
                 require_memory(size, f"Reading {path}", "Split the file, or keep fewer columns.")

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
 
@@ -10,15 +10,20 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from affectcore.resources import require_memory
 from affectcore.tables.grid import Grid, Row, from_rows, trim
+from affectcore.tables.names import names_words
 from affectcore.tables.numbers import is_number
 
-# A tie goes to the earlier, as commas and spaces also occur inside numbers and phrases.
-SEPARATORS = "\t;|, "
+# A tie goes to the earlier, as commas also occur inside numbers.
+_SEPARATORS = "\t;|,"
+NO_SEPARATOR = "\x1f"
 
 _SAMPLE_BYTES = 1 << 17
 _SAMPLE_ROWS = 200
-_DECLARED = re.compile(rb'"?sep=([^\n\w"])"?[,;]*(?=\n)')
+_FEWEST_ROWS = 20
+_ARROW_CELL_BYTES, _PYTHON_CELL_BYTES = 24, 90
+_DECLARED = re.compile(rb'"?sep=([\t ;|,:])"?[,;]*(?=\n)')
 
 
 def split_rows(text: str, separator: str) -> Iterator[Row]:
@@ -49,26 +54,45 @@ def split_rows(text: str, separator: str) -> Iterator[Row]:
         line += text.count("\n", start, position)
 
 
-def _regularity(sample: str, separator: str) -> int:
-    """How many rows have as many cells as the usual row with a number in it."""
-    if separator not in sample:
+def _sample_rows(content: bytes, separator: str) -> list[Row]:
+    sample = content[: content.rfind(b"\n", 0, _SAMPLE_BYTES) + 1 or content.index(b"\n") + 1]
+    return list(islice(split_rows(sample.decode(), separator), _SAMPLE_ROWS))
+
+
+def _has_number(cells: Sequence[str]) -> bool:
+    return len(cells) > 1 and any(is_number(cell.strip()) for cell in cells)
+
+
+def _regularity(content: bytes, separator: str) -> int:
+    """How many of the first rows have as many cells as the usual row with a number in it."""
+    if separator.encode() not in content[:_SAMPLE_BYTES]:
         return 0
-    rows = [cells for _, cells in islice(split_rows(sample, separator), _SAMPLE_ROWS)]
-    widths = Counter(
-        len(cells) for cells in rows if len(cells) > 1 and any(is_number(c.strip()) for c in cells)
-    )
+    rows = [cells for _, cells in _sample_rows(content, separator)]
+    widths = Counter(len(cells) for cells in rows if _has_number(cells))
     usual = max(widths, key=widths.__getitem__, default=None)
     return sum(len(cells) == usual for cells in rows)
 
 
-def _separator(content: bytes, otherwise: str) -> str:
-    sample = content[:_SAMPLE_BYTES].decode(errors="ignore") + "\n"
-    scores = {separator: _regularity(sample, separator) for separator in SEPARATORS}
+def list_separator(content: bytes) -> str | None:
+    """The separator, if the text is a table and not one word or phrase on each line."""
+    for separator in _SEPARATORS + " ":
+        rows = [cells for _, cells in _sample_rows(content, separator) if "".join(cells).strip()]
+        several = [cells for cells in rows if len(cells) > 1]
+        if separator == " ":
+            is_table = len(rows) > 2 and sum(map(_has_number, rows)) >= 0.9 * (len(rows) - 1)
+        else:
+            headed = any(names_words(cell) for cells in several[:3] for cell in cells)
+            is_table = len(several) > (0.5 if headed else 0.7) * len(rows)
+        if is_table:
+            return separator
+    return None
+
+
+def _table_separator(content: bytes) -> str:
+    scores: dict[str, float] = {s: _regularity(content, s) for s in _SEPARATORS}
+    scores[" "] = _regularity(content, " ") / 2  # Spaces also follow separators and fill titles.
     best = max(scores, key=scores.__getitem__)
-    if scores[best]:
-        return best
-    lines = list(filter(str.strip, sample.split("\n")[:_SAMPLE_ROWS]))
-    return next((s for s in SEPARATORS[:-1] if all(s in line for line in lines)), otherwise)
+    return best if scores[best] else list_separator(content) or ","
 
 
 def _regular_columns(content: memoryview, separator: str, width: int) -> list[pa.Array] | None:
@@ -98,43 +122,59 @@ def _plainly_quoted(content: bytes, start: int, separator: str) -> bool:
 
 
 def _with_regular_body(content: bytes, source: str, separator: str) -> Grid | None:
-    # Titles and headers are irregular, so the first lines are split in the general way.
-    top = content[:_SAMPLE_BYTES].split(b"\n", _SAMPLE_ROWS)[:-1]
-    start = sum(map(len, top)) + len(top)
-    if (
-        separator == " "
-        or start in (0, len(content))
-        or not _plainly_quoted(content, start, separator)
-    ):
+    # Titles and headers are irregular, so the first rows are split in the general way.
+    *top, (first_line, cells) = _sample_rows(content, separator)
+    if separator == " " or len(top) < _FEWEST_ROWS:
         return None
-    head = from_rows(split_rows(content[:start].decode(), separator), source, "text", separator)
-    if not head.columns:
+    start = 0
+    for _ in range(first_line - 1):
+        start = content.index(b"\n", start) + 1
+    head = from_rows(top, source, "text", separator)
+    width = len(cells)
+    if width > len(head.columns) or not _plainly_quoted(content, start, separator):
         return None
-    width = int(head.widths[-1])
+    require_room(content, source, len(head.columns), _ARROW_CELL_BYTES)
     body = _regular_columns(memoryview(content)[start:], separator, width)
     if body is None:
         return None
-    count = len(body[0])
-    if content.find(b" ", start) >= 0 or not content.isascii():
+    spaces = (space.encode() for space in " \t\v\f\0" if space != separator)
+    if not content.isascii() or any(content.find(space, start) >= 0 for space in spaces):
         body = list(map(trim, body))
+    count = len(body[0])
     body += [pa.repeat("", count)] * (len(head.columns) - width)
     return replace(
         head,
         columns=[pa.concat_arrays(parts) for parts in zip(head.columns, body, strict=True)],
-        lines=np.concatenate([head.lines, np.arange(count) + len(top) + 1]),
+        lines=np.concatenate([head.lines, np.arange(count) + first_line]),
         widths=np.concatenate([head.widths, np.full(count, width)]),
     )
 
 
-def read(content: bytes, source: str, otherwise: str = ",") -> Grid:
-    """The cells of UTF-8 text, split at `otherwise` if no separator shows itself."""
+def require_room(
+    content: bytes, source: str, columns: int, cell_bytes: int = _PYTHON_CELL_BYTES
+) -> None:
+    """Refuse text whose cells, and the rows that hold them, would not fit in memory."""
+    if len(content) > _SAMPLE_BYTES:
+        size = content.count(b"\n") * (columns + 3) * cell_bytes + 2 * len(content)
+        require_memory(size, f"Reading {source}", "Split the file, or keep fewer columns.")
+
+
+def unix_lines(content: bytes) -> bytes:
+    """Text in which every line, the last too, ends in one line feed."""
     if b"\r" in content:
+        # Python's csv module ends lines in CR CR LF when a file is opened carelessly on Windows.
+        if b"\r\r\n" in content[:_SAMPLE_BYTES]:
+            content = content.replace(b"\r\r\n", b"\n")
         content = content.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
-    content = content.rstrip(b"\0\x1a\n") + b"\n"  # Old tools pad with NULs or end with Ctrl-Z.
+    return content.rstrip(b"\0\x1a\n") + b"\n"  # Old tools pad with NULs or end with Ctrl-Z.
+
+
+def read(content: bytes, source: str, separator: str | None = None) -> Grid:
+    """The cells of text in UTF-8, with `unix_lines`."""
     if declared := _DECLARED.match(content):
-        separator, content = declared[1].decode(errors="replace"), content[declared.end() :]
-    else:
-        separator = _separator(content, otherwise)
-    return _with_regular_body(content, source, separator) or from_rows(
-        split_rows(content.decode(), separator), source, "text", separator
-    )
+        separator, content = declared[1].decode(), content[declared.end() :]
+    separator = separator or _table_separator(content)
+    if grid := _with_regular_body(content, source, separator):
+        return grid
+    require_room(content, source, len(_sample_rows(content, separator)[-1][1]))
+    return from_rows(split_rows(content.decode(), separator), source, "text", separator)

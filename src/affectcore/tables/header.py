@@ -1,11 +1,11 @@
 """Finding the header among a table's first rows, and naming the columns from it."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from affectcore.tables.names import names_words, plain
+from affectcore.tables.names import is_called_word, is_list_heading, names_words, plain
 from affectcore.tables.numbers import is_label, is_number
 
 Cells = Sequence[str]
@@ -45,44 +45,36 @@ def _counts_up(cells: Cells) -> bool:
 
 
 def _main_row(rows: Sequence[Cells], lines: Sequence[int], numeric: list[int]) -> int | None:
-    def labels(row: Cells) -> int:
-        return sum(is_label(row[p]) for p in numeric)
+    labels = [sum(is_label(row[p]) for p in numeric) for row in rows]
+    data = [
+        position
+        for position, row in enumerate(rows)
+        if sum(is_number(row[p]) for p in numeric) >= max(labels[position], 1)
+    ]
 
-    def is_data(row: Cells) -> bool:
-        return sum(is_number(row[p]) for p in numeric) >= max(labels(row), 1)
+    def fullest(positions: Iterable[int]) -> int | None:
+        return max(positions, key=lambda position: sum(map(bool, rows[position])), default=None)
 
-    seen = 0
-    for position, row in enumerate(rows):
-        values = [row[p] for p in numeric]
-        if any(map(names_words, row)):
-            if labels(row) or (position == 0 and not is_data(row) and len(row) == len(rows[-1])):
-                if labels(row) or all(values):
-                    return position
-            elif seen == 0 and _counts_up(values):
-                return position
-        elif position == 0 and row[0] == "" and _counts_up(values):
-            return position
-        seen += is_data(row)
-        if seen > _MOST_DETAIL_ROWS:
-            break
+    # Export details above the header may hold numbers, and so look like a few rows of data.
+    early = range(data[_MOST_DETAIL_ROWS] if len(data) > _MOST_DETAIL_ROWS else len(rows))
+    for says_word in (is_called_word, names_words):
+        named = [p for p in early if labels[p] and any(map(says_word, rows[p]))]
+        if named:
+            return named[0]
 
-    data = [position for position, row in enumerate(rows) if is_data(row)]
-    # Export details may hold numbers, but a blank line sets them off from the header.
-    for position in range(1, min(len(rows), _MOST_DETAIL_ROWS)):
+    first = [rows[0][p] for p in numeric]
+    if any(map(names_words, rows[0])) or not rows[0][0]:
+        if _counts_up(first) or (all(first) and 0 not in data):  # The latter for "word,NA".
+            return 0
+
+    for position in early[1:]:
         set_off = lines[position] > lines[position - 1] + 1
-        full = labels(rows[position]) == len(numeric)
-        if (
-            set_off
-            and full
-            and not any(
-                labels(row) == len(numeric) for row in rows[:position] if row == rows[position]
-            )
-        ):
-            before = sum(row < position for row in data)
-            if 2 * before < len(data):
+        before = sum(row < position for row in data)
+        if set_off and labels[position] == len(numeric) and 0 < 2 * before < len(data):
+            if any(rows[position][1:]) and rows[position] not in rows[:position]:
                 return position
-    above = [position for position in range(data[0] if data else 0) if labels(rows[position])]
-    return max(above, key=lambda position: sum(map(bool, rows[position])), default=None)
+    # A lone cell on the left is a title.
+    return fullest(p for p in range(data[0] if data else 0) if labels[p] and any(rows[p][1:]))
 
 
 def _joined(header_rows: Sequence[Cells]) -> list[str]:
@@ -91,8 +83,9 @@ def _joined(header_rows: Sequence[Cells]) -> list[str]:
     names = list(lowest)
     for row in reversed(upper):
         group = ""
+        spelled_out = any(left and left == right for left, right in pairwise(row))
         for position, (cell, name) in enumerate(zip(row, names, strict=True)):
-            group = cell or (group if name else "")
+            group = cell or (group if name and not spelled_out else "")
             if names_words(name) or names_words(cell):
                 names[position], group = name if names_words(name) else cell, ""
             else:
@@ -109,17 +102,23 @@ def _suffices(row: Cells, numeric: list[int]) -> bool:
 def find_header(rows: Sequence[Cells], lines: Sequence[int]) -> Header:
     """The header of a table that begins with these rows, none of them blank."""
     width = len(rows[0])
-    numeric = _numeric_columns(rows)
+    numeric = _numeric_columns(rows) if width > 1 else []
     if not numeric:
-        named = [p for p, row in enumerate(rows[:_MOST_DETAIL_ROWS]) if any(map(names_words, row))]
-        if named and (named[0] == 0 or lines[named[0]] > lines[named[0] - 1] + 1):
+        # In a plain list, "target" or "item" is likelier to be the first word than a heading.
+        says_word = names_words if width > 1 else is_list_heading
+        named = [p for p, row in enumerate(rows[:_MOST_DETAIL_ROWS]) if any(map(says_word, row))]
+        if named and (
+            named[0] == 0
+            or lines[named[0]] > lines[named[0] - 1] + 1
+            or (width > 1 and not any(any(row[1:]) for row in rows[: named[0]]))
+        ):
             return Header(list(rows[named[0]]), named[0], named[0] + 1, [])
         return Header([""] * width, None, 0, [])
 
     main = _main_row(rows, lines, numeric)
     if main is None:
         # Lone cells above the data are titles.
-        first = next(p for p, row in enumerate(rows) if any(row[1:]) or width == 1)
+        first = next((p for p, row in enumerate(rows) if any(row[1:])), 0)
         return Header([""] * width, None, first, numeric)
 
     texts = [p for p in range(width) if p not in numeric]

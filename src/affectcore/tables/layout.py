@@ -30,6 +30,12 @@ def _equal(cells: pa.Array, text: str) -> Mask:
     return np.asarray(pc.equal(cells, text).to_numpy(zero_copy_only=False))
 
 
+def _without_margin(grid: Grid) -> Grid:
+    """Tables in sheets and in Markdown often begin with empty columns."""
+    margin = next(p for p, column in enumerate(grid.columns) if _filled(column).any())
+    return replace(grid, columns=grid.columns[margin:], widths=grid.widths - margin)
+
+
 def _with_row_names(grid: Grid) -> Grid:
     """R's write.table puts no heading over its row names, so its header is one field short."""
     width = len(grid.columns)
@@ -51,7 +57,7 @@ def _with_row_names(grid: Grid) -> Grid:
 def _remarks(grid: Grid, header: Header, filled: NDArray[np.bool_], rows: Mask) -> Mask:
     """Lone cells that are section titles or footnotes, not words without a rating."""
     lone = rows & filled[0] & (filled.sum(axis=0) == 1)
-    if not header.numeric or len(grid.columns) == 1 or not lone.any():
+    if not header.numeric or not lone.any():
         return np.zeros_like(rows)
     after_blank = np.diff(grid.lines, prepend=grid.lines[0]) > 1
     after_blank[1:] |= ~filled.any(axis=0)[:-1]
@@ -108,7 +114,7 @@ def arrange(grid: Grid) -> Table:
     """The table in a grid, without titles, blank rows, repeated headers and footnotes."""
     if not grid.columns:
         raise InputError(f"{grid.source} is empty.")
-    grid = _with_row_names(grid)
+    grid = _with_row_names(_without_margin(grid))
     head = grid.rows(_HEAD_ROWS)
     header = find_header(head, grid.lines[:_HEAD_ROWS].tolist())
     filled = np.array([_filled(column) for column in grid.columns])
@@ -128,7 +134,7 @@ def arrange(grid: Grid) -> Table:
         kept = _without_subgroups(grid, rows, np.flatnonzero(remarks))
         if kept is rows:
             texts = examples(cell[:40] for cell in grid.columns[0].filter(remarks).to_pylist())
-            notify(f"{grid.source}: {remarks.sum():,} titles or notes were left out: {texts}.")
+            notify(f"{grid.source}: left out as titles or notes ({remarks.sum():,}): {texts}.")
         rows = kept
     if not rows.any():
         raise InputError(f"{grid.source} has a header but no rows.")

@@ -13,6 +13,7 @@ _LIKE_WORD = frozenset(
     "term terms token tokens lemma stimulus stimuli spelling cue target item items concept "  # noqa: SIM905
     "phrase entry expression description".split()
 )
+RATERS = frozenset({"participant", "subject", "subj", "rater", "worker", "respondent"})
 _NAME_PART = re.compile(r"[A-Z]+(?![^\W\d_A-Z])|[A-Z]?[^\W\d_A-Z]+|\d+|%")
 
 
@@ -26,26 +27,43 @@ def plain(name: str) -> str:
     return " ".join(name.casefold().split())
 
 
+def is_called_word(name: str) -> bool:
+    return plain(name) in _WORD
+
+
+def is_list_heading(name: str) -> bool:
+    return is_called_word(name) or plain(name) in {"lemma", "stimuli", "terms", "tokens", "items"}
+
+
 def names_words(name: str) -> bool:
     """Whether this is a usual heading for a column of words."""
-    return plain(name) in _WORD or plain(name) in _LIKE_WORD
+    return is_called_word(name) or plain(name) in _LIKE_WORD
 
 
-def word_column(names: Sequence[str], samples: Sequence[Sequence[str]]) -> int | None:
-    """The position of the words, from each column's name and first cells."""
+def word_columns(names: Sequence[str], samples: Sequence[Sequence[str]]) -> list[int]:
+    """The position of the words, and of any rivals, from each column's name and first cells."""
     filled = [[cell for cell in sample if cell] for sample in samples]
     texts = [p for p, cells in enumerate(filled) if 2 * sum(map(is_number, cells)) < len(cells)]
-    called_word = [p for p, name in enumerate(names) if plain(name) in _WORD]
+    called_word = [p for p, name in enumerate(names) if is_called_word(name)]
     if called_word:
-        return next((p for p in called_word if p in texts), called_word[0])
+        return [p for p in called_word if p in texts] or called_word[:1]
+
+    def is_code(position: int) -> bool:  # Such as w001.
+        cells = filled[position]
+        return 2 * sum(any(map(str.isdigit, cell)) for cell in cells) > len(cells)
+
+    def is_category(position: int) -> bool:
+        return 2 * len(set(filled[position])) < max(len(set(filled[p])) for p in texts)
 
     def unlikeliness(position: int) -> tuple[bool, ...]:
-        cells, parts = filled[position], name_parts(names[position])
+        parts = name_parts(names[position])
         return (
-            2 * sum(any(map(str.isdigit, cell)) for cell in cells) > len(cells),  # Such as w001.
+            is_code(position),
+            not RATERS.isdisjoint(parts),
             _WORD.isdisjoint(parts) or not {"type", "class", "category"}.isdisjoint(parts),
             plain(names[position]) not in _LIKE_WORD - {"description"},
-            2 * len(set(cells)) < max(len(set(filled[other])) for other in texts),
+            is_category(position),
         )
 
-    return min(texts, key=unlikeliness, default=None)
+    ranked = sorted(texts, key=unlikeliness)
+    return ranked[:1] + [p for p in ranked[1:] if not is_code(p) and not is_category(p)]

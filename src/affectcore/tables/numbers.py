@@ -77,7 +77,7 @@ def parse_plain(cells: pa.Array) -> Parsed | None:
 def parse(cells: pa.Array, table_mark: str | None) -> Parsed:
     """Any column. Its own cells decide the decimal mark if they can, and else `table_mark` does."""
     distinct = cells.dictionary_encode()
-    texts = pc.utf8_lower(pc.utf8_normalize(distinct.dictionary, "NFKC"))
+    texts = pc.utf8_lower(distinct.dictionary)
     missing = _mask(pc.is_in(texts, _MISSING.cast(texts.type)))
     texts = pc.replace_substring_regex(texts, "^[−–]", "-")
     if _mask(pc.ends_with(texts, "%"))[~missing].all():

@@ -1,12 +1,15 @@
 """Reading a table in any format, told by its content."""
 
 import re
+from itertools import chain
 
 from affectcore.errors import InputError, examples, notify
 from affectcore.outputs import PathLike
 from affectcore.tables import delimited, parquet, workbooks
 from affectcore.tables.decoding import as_utf8, read_chunks
+from affectcore.tables.grid import Grid
 from affectcore.tables.layout import arrange
+from affectcore.tables.numbers import is_number
 from affectcore.tables.table import Table
 
 _OTHER_FILES = {
@@ -21,12 +24,16 @@ _OTHER_FILES = {
 }
 
 
+def _has_numbers(grid: Grid) -> bool:
+    return len(grid.columns) > 1 and any(map(is_number, chain.from_iterable(grid.rows(100))))
+
+
 def _from_workbook(content: bytes, source: str) -> Table:
-    """The sheet with the most rows, as others tend to hold notes."""
+    """The first sheet with numbers that is not dwarfed by another, as notes and summaries are."""
     grids = dict(workbooks.sheets(content, source))
     if not grids:
         raise InputError(f"{source} is empty.")
-    tables = [name for name, grid in grids.items() if len(grid.columns) > 1] or list(grids)
+    tables = [name for name, grid in grids.items() if _has_numbers(grid)] or list(grids)
     most = max(len(grids[name].lines) for name in tables)
     chosen = next(name for name in tables if 2 * len(grids[name].lines) >= most)
     if others := [name for name in grids if name != chosen]:
@@ -35,7 +42,7 @@ def _from_workbook(content: bytes, source: str) -> Table:
 
 
 def read_content(path: PathLike, encoding: str | None) -> Table | bytes:
-    """The table in a binary format, or else the file's text in UTF-8."""
+    """The table in a binary format, or else the file's text in UTF-8, with Unix line ends."""
     chunks = read_chunks(path)
     start = chunks[0] if chunks else b""
     if start.startswith(workbooks.MAGIC):
@@ -45,10 +52,12 @@ def read_content(path: PathLike, encoding: str | None) -> Table | bytes:
     for magic, what in _OTHER_FILES.items():
         if re.match(magic, start):
             raise InputError(f"{path} is {what}, not a table. Pass CSV, TSV, xlsx or Parquet.")
-    return b"".join(as_utf8(iter(chunks), path, encoding))
+    return delimited.unix_lines(b"".join(as_utf8(iter(chunks), path, encoding)))
 
 
 def read_table(path: PathLike, encoding: str | None = None) -> Table:
     """The table in a delimited text file, a workbook or a Parquet file, compressed or not."""
     content = read_content(path, encoding)
-    return content if isinstance(content, Table) else arrange(delimited.read(content, str(path)))
+    if isinstance(content, Table):
+        return content
+    return arrange(delimited.read(content, str(path)))

@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from affectcore.errors import InputError, examples
+from affectcore.errors import InputError, examples, notify
 from affectcore.tables import names, numbers
 from affectcore.tables.escaping import unescape
 from affectcore.tables.grid import Kind
@@ -58,13 +58,18 @@ class Table:
             [cell or "" for cell in column[:_SAMPLE].cast(pa.string()).to_pylist()]
             for column in self.columns
         ]
-        found = names.word_column(self.names, samples)
-        if found is None:
+        found = names.word_columns(self.names, samples)
+        if not found:
             raise InputError(
                 f"{self.source} has no column of words among {examples(self.names, 20)}. "
                 "Name it with word_column= (--word-column)."
             )
-        return found
+        if len(found) > 1 and not names.is_called_word(self.names[found[0]]) and any(self.names):
+            notify(
+                f"{self.source}: the words were taken from {self.names[found[0]]!r}, not from "
+                f"{examples(self.names[p] for p in found[1:])}; word_column= overrides that."
+            )
+        return found[0]
 
     def words(self, position: int) -> pa.Array:
         """A column as text in NFC, with "" for an empty cell."""
@@ -92,11 +97,22 @@ class Table:
             return parsed
         return numbers.parse(cells, mark or ("," if self.separator == ";" else None))
 
+    def _mention_if_numberlike(self, position: int, bad: NDArray[np.bool_], good: int) -> None:
+        """Say so when a column of cells such as "5.2 (1.1)", or with many numbers, is left out."""
+        texts = self.columns[position].filter(bad).cast(pa.string())
+        near = pc.sum(pc.match_substring_regex(texts, r"^-?\d*[.,]?\d+\s*[(±*/a-z]")).as_py() or 0
+        if 4 * (good + near) > good + len(texts):
+            place = self.place(int(bad.argmax()), position)
+            notify(
+                f"{place}: the column was left out, as most cells, like {texts[0].as_py()[:60]!r}, are not numbers."
+            )
+
     def numbers(self, position: int, *, required: bool = True) -> NDArray[np.float64] | None:
         """A column's numbers, NaN where missing. Unless `required`, None if it is mostly text."""
         values, bad, ambiguous = self._parse(position)
         good = np.count_nonzero(~np.isnan(values))
-        if not required and not ambiguous and (good == 0 or 3 * good < np.count_nonzero(bad)):
+        if not required and not ambiguous and good < max(np.count_nonzero(bad), 1):
+            self._mention_if_numberlike(position, bad, good)
             return None
         if bad.any():
             row = int(bad.argmax())

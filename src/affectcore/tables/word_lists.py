@@ -1,5 +1,6 @@
 """Lists of words: one on each line, or a table's column."""
 
+import re
 from pathlib import Path
 
 from affectcore.errors import InputError
@@ -10,20 +11,34 @@ from affectcore.tables.layout import arrange
 from affectcore.tables.reading import read_content
 from affectcore.tables.table import Table
 
+_FENCE = re.compile(r"\A\s*```\w*(?=\n)|(?<=\n)```\s*\Z")
+_ON_ONE_LINE = 3  # Fewer may be a phrase, such as "well, well".
+
 
 def _from_text(content: bytes, path: PathLike) -> Table:
-    suffixes = {suffix.lower() for suffix in Path(path).suffixes}
-    if suffixes & {".csv", ".tsv"}:
-        return arrange(delimited.read(content, str(path)))
-    lines = content.replace(b"\r\n", b"\n").replace(b"\r", b"\n").decode().split("\n")
-    grid = from_rows(((n, [line]) for n, line in enumerate(lines, 1)), str(path), "text")
+    source = str(path)
+    is_csv = not {".csv", ".tsv"}.isdisjoint(suffix.lower() for suffix in Path(path).suffixes)
+    separator = delimited.list_separator(content)
+    if separator and content.count(b"\n") == 1:
+        cells = next(delimited.split_rows(content.decode(), separator))[1]
+        if len(cells) >= _ON_ONE_LINE:
+            grid = from_rows(((1, [cell]) for cell in cells), source, "text")
+            return arrange(grid)
+    elif separator:
+        return arrange(delimited.read(content, source, separator))
+    if is_csv:
+        return arrange(delimited.read(content, source, delimited.NO_SEPARATOR))
+    delimited.require_room(content, source, columns=1)
+    lines = _FENCE.sub("", content.decode()).split("\n")
+    grid = from_rows(((n, [line]) for n, line in enumerate(lines, start=1)), source, "text")
     if not grid.columns:
         raise InputError(f"{path} is empty.")
-    return Table(str(path), ["word"], grid.columns, grid.lines, "text")
+    return Table(source, ["word"], grid.columns, grid.lines, "text")
 
 
 def read_words(path: PathLike, encoding: str | None = None) -> list[str]:
     """The words of a list or a table, in order, repeats included."""
     content = read_content(path, encoding)
     table = content if isinstance(content, Table) else _from_text(content, path)
-    return list(filter(None, table.words(table.word_position()).to_pylist()))
+    position = table.word_position() if len(table.columns) > 1 else 0
+    return list(filter(None, table.words(position).to_pylist()))
