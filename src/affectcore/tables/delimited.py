@@ -16,7 +16,7 @@ from affectcore.tables.names import names_words
 from affectcore.tables.numbers import is_number
 
 # A tie goes to the earlier, as commas also occur inside numbers.
-_SEPARATORS = "\t;|,"
+SEPARATORS = "\t;|, "
 NO_SEPARATOR = "\x1f"
 
 _SAMPLE_BYTES = 1 << 17
@@ -75,7 +75,7 @@ def _regularity(content: bytes, separator: str) -> int:
 
 def list_separator(content: bytes) -> str | None:
     """The separator, if the text is a table and not one word or phrase on each line."""
-    for separator in _SEPARATORS + " ":
+    for separator in SEPARATORS:
         rows = [cells for _, cells in _sample_rows(content, separator) if "".join(cells).strip()]
         several = [cells for cells in rows if len(cells) > 1]
         if separator == " ":
@@ -89,8 +89,8 @@ def list_separator(content: bytes) -> str | None:
 
 
 def _table_separator(content: bytes) -> str:
-    scores: dict[str, float] = {s: _regularity(content, s) for s in _SEPARATORS}
-    scores[" "] = _regularity(content, " ") / 2  # Spaces also follow separators and fill titles.
+    scores: dict[str, float] = {s: _regularity(content, s) for s in SEPARATORS}
+    scores[" "] /= 2  # Spaces also follow separators and fill titles.
     best = max(scores, key=scores.__getitem__)
     return best if scores[best] else list_separator(content) or ","
 

@@ -10,6 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from affectcore.tables.escaping import MAY_NEED_ESCAPING, enclose, escape
+from affectcore.tables.names import is_called_word
 
 _TEXT = pa.large_string()
 # Every usual separator, as a spreadsheet may split at another than ours.
@@ -45,25 +46,25 @@ def _float_fields(column: pa.Array) -> pa.Array:
     return as_text(column).fill_null("")
 
 
-def _text_fields(cells: pa.Array) -> pa.Array:
+def _text_fields(cells: pa.Array, words: bool) -> pa.Array:
     special = pc.match_substring_regex(cells, f"{_NEEDS_QUOTES}|{MAY_NEED_ESCAPING}")
     if not pc.any(special).as_py():
         return cells
-    escaped = escape(cells.filter(special), formulas=True)
+    escaped = escape(cells.filter(special), formulas=True, spaces=words)
     quoted = enclose(pc.replace_substring(escaped, '"', '""'), '"', '"')
     fields = pc.if_else(pc.match_substring_regex(escaped, _NEEDS_QUOTES), quoted, escaped)
     return pc.replace_with_mask(cells, special, fields)
 
 
-def _fields(column: pa.Array) -> pa.Array:
+def _fields(name: str, column: pa.Array) -> pa.Array:
     if pa.types.is_float32(column.type) or pa.types.is_float64(column.type):
         return _float_fields(column)
     cells = as_text(column).fill_null("")
-    return cells if pa.types.is_integer(column.type) else _text_fields(cells)
+    return cells if pa.types.is_integer(column.type) else _text_fields(cells, is_called_word(name))
 
 
-def _lines(columns: list[pa.Array], separator: str) -> memoryview:
-    *first, last = map(_fields, columns)
+def _lines(piece: pa.Table, separator: str) -> memoryview:
+    *first, last = map(_fields, piece.column_names, (c.chunk(0) for c in piece.columns))
     lines = pc.binary_join_element_wise(
         *first, enclose(last, "", "\n"), pa.scalar(separator, _TEXT)
     )
@@ -75,9 +76,11 @@ def encode(pieces: Iterable[pa.Table], separator: str) -> Iterator[memoryview]:
     """The header and then each piece's rows, in UTF-8."""
     for position, piece in enumerate(pieces):
         if position == 0 and piece.num_columns:
-            yield _lines([pa.array([name]) for name in piece.column_names], separator)
+            yield _lines(
+                pa.table([[name] for name in piece.column_names], piece.column_names), separator
+            )
         if len(piece):
-            yield _lines([column.chunk(0) for column in piece.columns], separator)
+            yield _lines(piece, separator)
 
 
 def write(pieces: Iterable[pa.Table], path: Path, separator: str) -> None:

@@ -1,7 +1,7 @@
 """Apostrophes that keep text intact in a spreadsheet, and that our reader takes off again.
 
-`=1+1` is written `'=1+1`, so that it is no formula. ` a` is written `' a'`, so that it is not
-trimmed. Text that already looks like either gets the same treatment, so that both can be undone.
+`=1+1` is written `'=1+1`, so that it is no formula. ` a` is written `' a'`, so that its spaces
+are not tidied. Text that already looks like either gets the same, so that both can be undone.
 """
 
 import pyarrow as pa
@@ -11,7 +11,8 @@ SPACES = "\0\t\n\v\f\r \x85\xa0\u1680\u2028\u2029\u202f\u205f\u3000\ufeff" + "".
     map(chr, range(0x2000, 0x200C))
 )
 _SPACE = "[" + "".join(f"\\x{{{ord(space):x}}}" for space in SPACES) + "]"
-_PADDED = f"^'*{_SPACE}|{_SPACE}'*$"
+_NO_BREAK = r"[\x{a0}\x{202f}]"
+_PADDED = f"^'*{_SPACE}|{_SPACE}'*$|{_NO_BREAK}"
 _FORMULA = "^'*[-+=@－＋＝＠]"
 _SIGNED_NUMBER = r"^'*[-+]\d+(\.\d+)?([eE][-+]?\d+)?$"
 
@@ -35,19 +36,25 @@ def enclose(cells: pa.Array, before: str, after: str) -> pa.Array:
     return pc.binary_join_element_wise(first, cells, last, nothing)
 
 
-def escape(cells: pa.Array, *, formulas: bool) -> pa.Array:
+def escape(cells: pa.Array, *, formulas: bool, spaces: bool) -> pa.Array:
     """Cells as they are to be written. `formulas` is for formats whose cells have no type."""
     guarded = pc.if_else(_is_formula(cells), enclose(cells, "'", ""), cells) if formulas else cells
-    return pc.if_else(_is_padded(cells), enclose(cells, "'", "'"), guarded)
+    return pc.if_else(_is_padded(cells), enclose(cells, "'", "'"), guarded) if spaces else guarded
 
 
-def unescape(cells: pa.Array, *, formulas: bool) -> pa.Array:
-    """The inverse of `escape`."""
+def unescape(cells: pa.Array, *, formulas: bool, spaces: bool = False) -> pa.Array:
+    """The inverse of `escape`. With `spaces`, a no-break space that is not guarded is a space."""
+    plain = cells
+    if spaces and pc.any(pc.match_substring_regex(cells, _NO_BREAK)).as_py():
+        plain = pc.replace_substring_regex(cells, _NO_BREAK, " ")
     marked = pc.starts_with(cells, "'")
     if not pc.any(marked).as_py():
-        return cells
-    rest, inner = pc.utf8_slice_codeunits(cells, 1), pc.utf8_slice_codeunits(cells, 1, -1)
-    wrapped = pc.and_(pc.and_(marked, pc.ends_with(cells, "'")), _is_padded(inner))
+        return plain
     if formulas:
-        cells = pc.if_else(pc.and_(marked, _is_formula(rest)), rest, cells)
-    return pc.if_else(wrapped, inner, cells)
+        rest = pc.utf8_slice_codeunits(plain, 1)
+        plain = pc.if_else(pc.and_(marked, _is_formula(rest)), rest, plain)
+    if spaces:
+        inner = pc.utf8_slice_codeunits(cells, 1, -1)
+        wrapped = pc.and_(pc.and_(marked, pc.ends_with(cells, "'")), _is_padded(inner))
+        plain = pc.if_else(wrapped, inner, plain)
+    return plain

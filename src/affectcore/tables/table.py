@@ -61,8 +61,8 @@ class Table:
         found = names.word_columns(self.names, samples)
         if not found:
             raise InputError(
-                f"{self.source} has no column of words among {examples(self.names, 20)}. "
-                "Name it with word_column= (--word-column)."
+                f"{self.source} has no column of words: every column holds numbers. If the words "
+                "are numerals, name their column with word_column= (--word-column)."
             )
         if len(found) > 1 and not names.is_called_word(self.names[found[0]]) and any(self.names):
             notify(
@@ -81,7 +81,7 @@ class Table:
                 f"characters; the limit is {MAX_WORD_LENGTH:,}."
             )
         if self.kind != "parquet":
-            cells = unescape(cells, formulas=self.kind == "text")
+            cells = unescape(cells, formulas=self.kind == "text", spaces=True)
         return composed(cells)
 
     @cached_property

@@ -12,6 +12,7 @@ from affectcore.errors import InputError
 from affectcore.progress import tracked
 from affectcore.tables.delimited_output import as_text
 from affectcore.tables.escaping import escape
+from affectcore.tables.names import is_called_word
 
 MAX_ROWS = 1_048_575  # Beneath the header.
 MAX_COLUMNS = 16_384
@@ -33,14 +34,14 @@ def check_size(rows: int, columns: int = 0) -> None:
     _refuse_over(columns, MAX_COLUMNS, "columns")
 
 
-def _storable(column: pa.Array) -> pa.Array:
+def _storable(name: str, column: pa.Array) -> pa.Array:
     if pa.types.is_floating(column.type):
         return pc.cast(as_text(column), pa.float64())  # Else float32's 0.1 shows as 0.100000001.
     if pa.types.is_integer(column.type):
         ends = pc.min_max(column).as_py().values()
         if all(abs(end or 0) < _EXACT_INTEGERS for end in ends):
             return column
-    cells = escape(as_text(column), formulas=False)
+    cells = escape(as_text(column), formulas=False, spaces=is_called_word(name))
     longest = pc.max(pc.utf8_length(cells)).as_py() or 0
     _refuse_over(longest, MAX_CELL_LENGTH, "characters in a cell")
     return cells
@@ -70,7 +71,7 @@ def write(pieces: Iterable[pa.Table], path: Path) -> None:
     for piece in pieces:
         names, rows = piece.column_names, rows + len(piece)
         check_size(rows, len(names))
-        stored = pa.table([_storable(column) for column in piece.columns], names=names)
+        stored = pa.table(list(map(_storable, names, piece.columns)), names=names)
         batches += stored.to_batches(_ROWS_PER_STEP)
 
     options = {"constant_memory": True, "use_zip64": True}
