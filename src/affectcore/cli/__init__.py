@@ -2,6 +2,7 @@
 
 import typer
 
+from affectcore.cli import extend
 from affectcore.cli.terminal import run
 
 app = typer.Typer(
@@ -12,6 +13,9 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
+
+for command in (extend.extend, extend.predict):
+    app.command()(command)
 
 
 def main() -> None:

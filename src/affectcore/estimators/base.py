@@ -32,6 +32,9 @@ class Regressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
 
     #: The fitted attributes that `predict` needs: arrays or JSON values. Model files hold them.
     saved: ClassVar[tuple[str, ...]] = ()
+    #: Whether it models each rating's noise: it then takes `sample_weight`, shaped like y, and
+    #: `return_std`, in `predict_held_out` too.
+    probabilistic: ClassVar[bool] = False
 
     def predict_held_out(self, X: ArrayLike, y: ArrayLike, folds: Indices) -> Floats:
         """Predict each fold from the ratings of the other folds alone, tuning included.

@@ -1,0 +1,45 @@
+"""Bestgen and Vincze's method: the mean rating of a word's nearest rated neighbours."""
+
+from typing import Any, ClassVar, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+from sklearn.utils.validation import check_is_fitted
+
+from affectcore.arrays import Floats
+from affectcore.estimators.base import Regressor, checked
+from affectcore.similarity import nearest
+
+
+class KNNRegressor(Regressor):
+    """The mean rating of the `k` nearest rows by cosine. A zero vector gets the overall mean."""
+
+    saved: ClassVar[tuple[str, ...]] = ("vectors_", "ratings_")
+
+    def __init__(self, k: int = 10) -> None:
+        self.k = k
+
+    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        """Remember the rows of X. y is one norm, or has a column per norm."""
+        self.vectors_, ratings = checked(
+            self, X, y, dtype=np.float32, order="C", multi_output=True, y_numeric=True
+        )
+        self.ratings_ = np.asarray(ratings, dtype=np.float64)
+        return self
+
+    def predict(self, X: ArrayLike) -> Floats:
+        """The estimates for the rows of X."""
+        check_is_fitted(self)
+        queries = checked(self, X, reset=False, dtype=np.float32, order="C")
+        neighbours, _ = nearest(queries, self.vectors_, self.k)
+        ratings = self.ratings_.reshape(len(self.ratings_), -1)
+        exists = (neighbours >= 0)[:, :, None]
+        counts = exists.sum(axis=1)
+        means = np.sum(ratings[neighbours], axis=1, where=exists) / np.maximum(counts, 1)
+        estimates: Floats = np.where(counts > 0, means, ratings.mean(axis=0))
+        return estimates[:, 0] if self.ratings_.ndim == 1 else estimates
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.target_tags.multi_output = True
+        return tags

@@ -1,0 +1,5 @@
+"""Joins words to estimators: fit, extend, save, suggest, audit and explain."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

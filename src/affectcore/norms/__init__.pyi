@@ -1,0 +1,4 @@
+from .fitting import extend as extend
+from .fitting import fit as fit
+from .model import NormModel as NormModel
+from .model import load_model as load_model

@@ -1,0 +1,195 @@
+"""`fit` and `extend`: the main job."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from affectcore.arrays import Floats, Mask
+from affectcore.errors import InputError
+from affectcore.lexical import frequent_words, lexical_covariates
+from affectcore.norms import defaults
+from affectcore.norms.calibration import Calibration, Policy, Raw, fewest_ratings
+from affectcore.norms.estimation import Estimates, Estimators, held_out_estimates
+from affectcore.norms.methods import new_estimator
+from affectcore.norms.model import ESTIMATE_SUFFIXES, NormModel, lacking_variance
+from affectcore.norms.training import Training, prepare
+from affectcore.norms.word_table import word_index
+from affectcore.ratings import RatingsLike
+from affectcore.ratings.cleaning import Columns
+from affectcore.ratings.columns import HUMAN
+from affectcore.vectors.source import word_list
+
+_INNER_FOLDS = 3
+_TRIAL_WORDS = 1000
+
+
+def _lacking_variances(training: Training, estimators: Estimators) -> Floats:
+    """How far the estimates move when each block in turn is hidden, as variances."""
+    blocks = training.present.shape[1]
+    if blocks == 1:
+        return np.zeros((1, estimators.width))
+    complete = np.flatnonzero(training.present.all(axis=1))
+    rows = training.problem.features[complete[:: -(-len(complete) // _TRIAL_WORDS)]]
+    whole = estimators.predict(rows).values
+    hidden = [estimators.predict(training.features.without(b, rows)).values for b in range(blocks)]
+    variances: Floats = np.mean((np.array(hidden) - whole) ** 2, axis=1)
+    return variances
+
+
+class _Calibrator:
+    """Learns calibrations from held-out estimates, and applies them to other words."""
+
+    def __init__(self, training: Training, policy: Policy, lacking_variances: Floats) -> None:
+        self._training, self._policy = training, policy
+        self._lacking = lacking_variance(training.present, lacking_variances)
+        self._covariates = None
+        if policy.decontaminate:
+            language = training.ratings.language or training.language
+            self._covariates = lexical_covariates(training.words, language).to_numpy()
+
+    def _raw(self, estimates: Estimates, norm: int, rows: Mask) -> tuple[Raw, Mask]:
+        rated = rows & np.isfinite(self._training.problem.ratings[:, norm])
+        values, std = estimates.values[:, norm], estimates.std[:, norm]
+        return Raw(values, std, self._lacking[:, norm], self._covariates).only(rated), rated
+
+    def fit(self, estimates: Estimates, rows: Mask) -> list[Calibration]:
+        calibrations = []
+        for norm, name in enumerate(self._training.norms):
+            raw, rated = self._raw(estimates, norm, rows)
+            human = self._training.problem.ratings[rated, norm]
+            scale = self._training.ratings.scales.get(name)
+            calibrations.append(Calibration.fit(raw, human, scale, self._policy))
+        return calibrations
+
+    def apply(
+        self, calibrations: list[Calibration], estimates: Estimates, rows: Mask, out: Floats
+    ) -> None:
+        for norm, calibration in enumerate(calibrations):
+            raw, rated = self._raw(estimates, norm, rows)
+            out[rated, norm, :3] = np.transpose(calibration.apply(raw))
+
+
+def _inner_estimates(training: Training, method: str, rows: Mask, seed: int) -> Estimates:
+    """Held-out estimates for `rows` that owe nothing to the other words' ratings."""
+    inner_folds = pd.factorize(training.twins[rows])[0] % _INNER_FOLDS
+    result = held_out_estimates(training.problem.only(rows), method, inner_folds, seed)
+    estimates = Estimates.missing(*training.problem.ratings.shape)
+    estimates.put(rows, list(range(len(training.norms))), tuple(result))
+    return estimates
+
+
+def _require_level(training: Training, level: float) -> None:
+    fewest = int(np.isfinite(training.problem.ratings).sum(axis=0).min())
+    if fewest < fewest_ratings(level):
+        raise InputError(
+            f"{level:.1%} intervals need at least {fewest_ratings(level):,} ratings, and there "
+            f"are {fewest:,}. Lower the level."
+        )
+
+
+def fit(
+    ratings: RatingsLike,
+    vectors: object = None,
+    *,
+    method: str = defaults.METHOD,
+    columns: Columns = None,
+    language: str | None = None,
+    scale: tuple[float, float] | None = None,
+    evidence: "RatingsLike | None" = None,
+    prior: "RatingsLike | None" = None,
+    level: float = defaults.LEVEL,
+    decontaminate: bool = False,
+    match_spread: bool = False,
+    folds: int = defaults.FOLDS,
+    seed: int = 0,
+) -> NormModel:
+    """Fit a model of each norm in `ratings`, and measure it on held-out words.
+
+    Args:
+        ratings: A DataFrame, Series, dict, path, or a published set's name such as "glasgow".
+        vectors: `Vectors`, a path, "hf:ORG/MODEL", gensim or spaCy vectors, "spelling", or a list
+            of these. The default is a small English encoder.
+        method: gp, stepwise, sncut, ncut, kmeans, knn, ols, ridge or mean.
+        columns: The norms to fit. The default is all.
+        language: That of the words to be estimated. The default is the ratings', or English.
+        scale: The lowest and highest possible rating. Published sets know theirs; otherwise
+            estimates stay within the range of the ratings.
+        evidence: A table of further per-word numbers, an LLM's estimates say, to learn from.
+        prior: Other ratings, in any language that the vectors cover, to learn from as well.
+        level: The share of human ratings that the intervals should cover.
+        decontaminate: Give the estimates the human correlations with frequency, length and
+            neighbourhood size.
+        match_spread: Give the estimates the spread of the human ratings.
+        folds: The number of folds for the held-out estimates.
+        seed: For the folds and for any method that draws at random.
+    """
+    if not isinstance(method, str):
+        raise InputError("method must be a name. To fit an estimator, call its own fit.")
+    new_estimator(method)
+    if not 0 < level < 1:
+        raise InputError(f"The level must lie between 0 and 1, as in 0.9, not {level!r}.")
+    training = prepare(
+        ratings,
+        vectors,
+        columns=columns,
+        language=language,
+        scale=scale,
+        evidence=evidence,
+        prior=prior,
+    )
+    _require_level(training, level)
+    policy = Policy(level, decontaminate, match_spread)
+    fold_of = training.folds(folds, seed)
+
+    estimators = Estimators.fit(training.problem, method, seed)
+    lacking_variances = _lacking_variances(training, estimators)
+    calibrator = _Calibrator(training, policy, lacking_variances)
+    estimates = held_out_estimates(training.problem, method, fold_of, seed)
+    table = np.full((*training.problem.ratings.shape, 4), np.nan)
+    table[:, :, 3] = training.problem.ratings
+    for fold in np.unique(fold_of):
+        others = fold_of != fold
+        # The other folds' estimates drew on this fold's ratings, so they must not correct it.
+        basis = _inner_estimates(training, method, others, seed) if policy.corrects else estimates
+        calibrator.apply(calibrator.fit(basis, others), estimates, ~others, out=table)
+
+    names = [norm + suffix for norm in training.norms for suffix in (*ESTIMATE_SUFFIXES, HUMAN)]
+    return NormModel(
+        method=method,
+        language=training.language,
+        level=level,
+        folds=int(fold_of.max()) + 1,
+        seed=seed,
+        decontaminate=decontaminate,
+        match_spread=match_spread,
+        ratings=training.ratings,
+        held_out=pd.DataFrame(table.reshape(len(table), -1), word_index(training.words), names),
+        matches=training.matches,
+        unmatched=training.unmatched,
+        features=training.features,
+        estimators=estimators,
+        calibrations=calibrator.fit(estimates, np.ones(len(table), dtype=bool)),
+        lacking_variances=lacking_variances,
+    )
+
+
+def extend(
+    ratings: RatingsLike,
+    vectors: object = None,
+    words: Iterable[str] | None = None,
+    *,
+    top: int = defaults.TOP_WORDS,
+    **options: Any,
+) -> pd.DataFrame:
+    """Estimate every norm for `words`, or else for the language's `top` most frequent words.
+
+    The table has, for each norm, the estimate, its interval (`_low`, `_high`) and the given rating
+    (`_human`). A rated word's estimate is its held-out one. `options` are those of `fit`.
+    """
+    asked = None if words is None else word_list(words)
+    model = fit(ratings, vectors, **options)
+    return model.predict(
+        frequent_words(model.language, top) if asked is None else asked, human=True
+    )
