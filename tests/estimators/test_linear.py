@@ -2,7 +2,7 @@ import json
 
 import numpy as np
 import pytest
-from scipy import sparse, stats
+from scipy import sparse
 from sklearn.linear_model import Ridge
 from sklearn.utils.estimator_checks import check_estimator
 
@@ -14,22 +14,24 @@ from affectcore.estimators.ridge import RidgeRegressor
 from affectcore.estimators.stepwise import StepwiseRegressor
 
 METHODS = [MeanRegressor, OLSRegressor, RidgeRegressor, StepwiseRegressor]
-SHAPES = ["tall", "duplicate", "constant", "wide"]
+SHAPES = ["tall", "duplicate", "constant", "wide", "wide twins"]
 
 
 def problem(shape="tall", norms=2):
     rng = np.random.default_rng(1)
-    X = rng.normal(3, size=(20, 31) if shape == "wide" else (600, 13))
+    X = rng.normal(3, size=(20, 31) if "wide" in shape else (600, 13))
     y = X @ rng.normal(size=(X.shape[1], norms)) / 3 + rng.normal(size=(len(X), norms))
     if shape == "duplicate":
         X[:, 7] = X[:, 2]
     if shape == "constant":
         X[:, 4] = 0.1
+    if shape == "wide twins":
+        X[5] = X[3]
     return X, y
 
 
 def suited(method, shape):
-    return method("forward", k=8) if (method, shape) == (StepwiseRegressor, "wide") else method()
+    return method("forward", k=8) if method is StepwiseRegressor and "wide" in shape else method()
 
 
 @pytest.mark.parametrize("shape", SHAPES)
@@ -58,21 +60,25 @@ def test_ridge_equals_scikit_learns_at_its_penalty(shape, alpha):
 
 
 @pytest.mark.parametrize("rows", [25, 90])
-def test_ridge_chooses_the_most_likely_penalty_for_each_norm(rows):
+def test_ridge_chooses_the_best_penalty_for_each_norm(rows):
     rng = np.random.default_rng(3)
     X = rng.normal(size=(rows, 30)) * np.geomspace(0.1, 3, 30)
-    y = X @ rng.normal(size=(30, 2)) + rng.normal(size=(rows, 2)) * [3, 8]
-    contrasts = np.linalg.svd(np.ones((1, rows)))[2][1:]
+    y = X @ rng.normal(size=(30, 2)) + rng.normal(size=(rows, 2)) * [4, 8]
 
-    def likelihood(ratings, alpha):
-        x, z = contrasts @ X, contrasts @ ratings
-        shape = np.eye(rows - 1) + x @ x.T / alpha
-        variance = z @ np.linalg.solve(shape, z) / len(z)
-        return stats.multivariate_normal(cov=variance * shape).logpdf(z)
+    def cross_validation_error(ratings, alpha):
+        residual_maker = np.eye(rows) - Ridge(alpha).fit(X, np.eye(rows)).predict(X)
+        return np.sum((residual_maker @ ratings) ** 2) / np.trace(residual_maker) ** 2
 
     for ratings, alpha in zip(y.T, RidgeRegressor().fit(X, y).alpha_, strict=True):
-        rivals = [likelihood(ratings, alpha * factor) for factor in (0.01, 0.6, 1.6, 100)]
-        assert likelihood(ratings, alpha) > max(rivals)
+        rivals = [cross_validation_error(ratings, alpha * factor) for factor in (0.1, 0.6, 1.7, 10)]
+        assert cross_validation_error(ratings, alpha) < min(rivals)
+
+
+def test_a_repeated_row_does_not_make_ridge_interpolate():
+    rng = np.random.default_rng(0)
+    X, y = rng.normal(size=(100, 100)), rng.normal(size=100)
+    X[1], y[1] = X[0], y[0]
+    assert RidgeRegressor().fit(X, y).alpha_ > 10
 
 
 @pytest.mark.parametrize("method", [MeanRegressor, OLSRegressor, RidgeRegressor])
@@ -89,7 +95,7 @@ def test_held_out_estimates_equal_refits_and_ignore_their_own_ratings(method, sh
     X, y = problem(shape)
     model, folds = suited(method, shape), np.arange(len(X)) % 7 * 2
     estimates = model.predict_held_out(X, y, folds)
-    np.testing.assert_allclose(estimates, Regressor.predict_held_out(model, X, y, folds), atol=1e-5)
+    np.testing.assert_allclose(estimates, Regressor.predict_held_out(model, X, y, folds), atol=1e-8)
     for fold in (0, 6, 12):
         changed = np.where((folds == fold)[:, None], 1e6 - y, y)
         again = model.predict_held_out(X, changed, folds)

@@ -29,6 +29,14 @@ def require_finite(values: Floats) -> None:
         raise InputError("The input contains NaN, infinity or a value too large to square.")
 
 
+def safe_cholesky(upper: Floats) -> Floats | None:
+    """The R of R'R = these cross-products, unless they are too near singular to be trusted."""
+    triangle, failed = lapack.dpotrf(upper)
+    if failed or lapack.dpocon(triangle / np.sqrt(upper.diagonal()), 1.0)[0] < _LEAST_SHARE:
+        return None
+    return np.asarray(triangle)
+
+
 @dataclass(frozen=True)
 class Summary:
     """The total weight and the means of the columns [X, y], and a triangle for their spread."""
@@ -79,6 +87,11 @@ class Reduced(NamedTuple):
     means: Floats
     #: Whether x is an upper triangle that is safe to solve with.
     invertible: bool = False
+
+    def row_products(self) -> Floats:
+        """The upper half of x x', which is the smaller square when x is wide."""
+        products: Floats = blas.dsyrk(1.0, self.x.T, trans=True)
+        return products
 
 
 @dataclass(frozen=True, eq=False)
@@ -149,13 +162,15 @@ class Sample:
         return self.parts[0].triangle() + self.parts[1].triangle()
 
     def _gathered(self, rows: Indices) -> tuple[Floats, Floats]:
-        """These rows of [X, y], and their means."""
+        """These rows of [X, y], centred, and their means."""
         cells = np.concatenate([self.X[rows], self.y[rows]], axis=1, dtype=np.float64)
+        first, weights = cells[0].copy(), self.weights[rows]
         with np.errstate(all="ignore"):
-            # Measured from the first row, a constant column has exactly its value as its mean.
-            means = cells[0] + np.average(cells - cells[0], axis=0, weights=self.weights[rows])
-        require_finite(means)
-        return cells, means
+            cells -= first  # So that a constant column becomes exactly zero.
+            offsets = np.einsum("i,ij->j", weights, cells) / weights.sum()
+        require_finite(offsets)
+        cells -= offsets
+        return cells, first + offsets
 
     def _read(self, kernel: Callable[..., Floats]) -> tuple[Floats, Floats]:
         """A kernel's summary of [1, X - shift, y - shift], and the shift."""
@@ -177,12 +192,12 @@ class Sample:
     def _centred(self) -> Reduced:
         cells, means = self._gathered(self.rows)
         roots = np.sqrt(self.weights[self.rows])[:, None]
-        cells = (cells - means) * roots
         # Centred rows are one short of full rank. Reflect that direction into a row and drop it.
         length = np.sqrt(np.sum(roots**2))
-        cells = cells[1:] - roots[1:] / (roots[0] + length) * cells[0]
+        cells[1:] -= roots[0] / (roots[0] + length) * cells[0]
+        cells[1:] *= roots[1:]
         require_finite(np.einsum("ij,ij->j", cells, cells))
-        x, y = np.hsplit(cells, [self.terms])
+        x, y = map(np.ascontiguousarray, np.hsplit(cells[1:], [self.terms]))
         return Reduced(x, y, np.zeros(y.shape[1]), length**2, means)
 
     def _by_cholesky(self) -> Reduced | None:
@@ -190,8 +205,7 @@ class Sample:
         squares = scatter.upper.diagonal()
         if (squares[:p] <= scatter.weight * (_LEAST_SHARE * scatter.means[:p]) ** 2).any():
             return None
-        x, failed = lapack.dpotrf(scatter.upper[:p, :p])
-        if failed or lapack.dpocon(x / np.sqrt(squares[:p]), 1.0)[0] < _LEAST_SHARE:
+        if (x := safe_cholesky(scatter.upper[:p, :p])) is None:
             return None
         y = lapack.dtrtrs(x, scatter.upper[:p, p:], trans=1)[0]
         leftover = squares[p:] - np.sum(y**2, axis=0)

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from scipy import linalg
 
-from affectcore.estimators.least_squares import Sample
+from affectcore.estimators.least_squares import Reduced, Sample, safe_cholesky
 from affectcore.estimators.linear import LinearRegressor, through_means
 
 
@@ -18,11 +18,18 @@ class OLSRegressor(LinearRegressor):
 
     def _solve(self, sample: Sample) -> dict[str, Any]:
         problem = sample.reduced()
-        if problem.invertible:
-            solved = linalg.solve_triangular(problem.x, problem.y, check_finite=False)
-        elif problem.x.any():
-            rounding = np.finfo(np.float64).eps * max(len(sample.rows), sample.terms, 1000)
-            solved = linalg.lstsq(problem.x, problem.y, rounding, lapack_driver="gelsy")[0]
-        else:
-            solved = np.zeros((sample.terms, problem.y.shape[1]))
-        return through_means(solved.T, problem.means)
+        return through_means(_shortest_solution(problem, sample).T, problem.means)
+
+
+def _shortest_solution(problem: Reduced, sample: Sample) -> Any:
+    x, y = problem.x, problem.y
+    if problem.invertible:
+        return linalg.solve_triangular(x, y, check_finite=False)
+    if not x.any():
+        return np.zeros((sample.terms, y.shape[1]))
+    if sample.wide and (triangle := safe_cholesky(problem.row_products())) is not None:
+        return linalg.blas.dgemm(
+            1.0, x.T, linalg.cho_solve((triangle, False), y, check_finite=False)
+        )
+    rounding = np.finfo(np.float64).eps * max(len(sample.rows), sample.terms, 1000)
+    return linalg.lstsq(x, y, rounding, lapack_driver="gelsy")[0]

@@ -1,25 +1,29 @@
 """Ridge regression that chooses its own penalty."""
 
-from typing import Any, ClassVar
+from collections.abc import Callable
+from typing import Any, ClassVar, Literal
 
 import numpy as np
-from scipy import linalg
-from scipy.linalg import blas
+from scipy.linalg import blas, lapack
 
 from affectcore.arrays import Floats
 from affectcore.errors import InputError
 from affectcore.estimators.least_squares import Sample
 from affectcore.estimators.linear import LinearRegressor, through_means
 
-# The penalties that are tried, as multiples of the largest eigenvalue of X'X.
-_PENALTIES = np.logspace(-10, 3, 131)
+# The penalties that are tried, as multiples of the trace of X'X.
+_PENALTIES = np.logspace(-10, 2, 73)
+# The share of the degrees of freedom that a fit must leave. With fewer, a chance small residual
+# (two copies of a row, say) would make interpolation look best.
+_LEAST_FREEDOM = 0.05
+_LAPACK_BLOCK = 32
 
 
 class RidgeRegressor(LinearRegressor):
     """Minimises |y - Xb - intercept|^2 + alpha |b|^2.
 
-    Unless `alpha` is given, each norm gets the penalty under which its training ratings are most
-    likely (restricted maximum likelihood). `alpha_` holds the penalties that were used.
+    Unless `alpha` is given, each norm gets the penalty with the least generalised cross-validation
+    error on its training rows. `alpha_` holds the penalties that were used.
     """
 
     saved: ClassVar[tuple[str, ...]] = (*LinearRegressor.saved, "alpha_")
@@ -37,35 +41,77 @@ class RidgeRegressor(LinearRegressor):
 
     def _by_columns(self, sample: Sample) -> dict[str, Any]:
         scatter, p = sample.scatter(), sample.terms
-        values, vectors = _eigen(scatter.upper[:p, :p])
-        products = blas.dgemm(1.0, vectors, scatter.upper[:p, p:], trans_a=True)
+        system = _PenalisedSystem(scatter.upper[:p, :p], scatter.upper[:p, p:])
         totals = scatter.upper.diagonal()[p:]
-        alphas = self._penalties(values, products**2, totals, len(sample.rows))
-        solved = blas.dgemm(1.0, vectors, products / (values[:, None] + alphas))
-        return {**through_means(solved.T, scatter.means), "alpha_": alphas}
+
+        def residual_squares(alpha: float, solved: Floats) -> Any:
+            return totals - np.sum(solved * (system.sides + alpha * solved), axis=0)
+
+        alphas = self._penalties(system, residual_squares, len(sample.rows))
+        return {**through_means(system.solve(alphas).T, scatter.means), "alpha_": alphas}
 
     def _by_rows(self, sample: Sample) -> dict[str, Any]:
         problem = sample.reduced()
-        values, vectors = _eigen(blas.dsyrk(1.0, problem.x.T, trans=True))
-        rotated = blas.dgemm(1.0, vectors, problem.y, trans_a=True)
-        totals = np.sum(problem.y**2, axis=0)
-        alphas = self._penalties(values, values[:, None] * rotated**2, totals, len(sample.rows))
-        dual = blas.dgemm(1.0, vectors, rotated / (values[:, None] + alphas))
-        solved = blas.dgemm(1.0, problem.x.T, dual)
-        return {**through_means(solved.T, problem.means), "alpha_": alphas}
+        system = _PenalisedSystem(problem.row_products(), problem.y)
 
-    def _penalties(self, values: Floats, squares: Floats, totals: Floats, rows: int) -> Floats:
-        """One per norm, from the eigenvalues of X'X, the squares of X'y along them, and y'y."""
+        def residual_squares(alpha: float, solved: Floats) -> Any:
+            return np.sum((alpha * solved) ** 2, axis=0)
+
+        alphas = self._penalties(system, residual_squares, len(sample.rows))
+        coefficients = blas.dgemm(1.0, problem.x.T, system.solve(alphas))
+        return {**through_means(coefficients.T, problem.means), "alpha_": alphas}
+
+    def _penalties(
+        self,
+        system: "_PenalisedSystem",
+        residual_squares: Callable[[float, Floats], Floats],
+        rows: int,
+    ) -> Floats:
         if self.alpha is not None:
-            return np.full(len(totals), float(self.alpha))
-        tried = _PENALTIES[:, None] * (values.max() or 1.0)
-        misfits = totals - blas.dgemm(1.0, 1 / (values + tried), squares)
-        deviances = (rows - 1) * np.log(np.maximum(misfits, np.finfo(np.float64).tiny))
-        deviances += np.log1p(values / tried).sum(axis=1, keepdims=True)
-        chosen: Floats = tried[deviances.argmin(axis=0), 0]
+            return np.full(system.sides.shape[1], float(self.alpha))
+        values = system.eigenvalues()
+        tried = _PENALTIES * (values.sum() or 1.0)
+        freedom = rows - 1 - np.sum(values / (values + tried[:, None]), axis=1)
+        allowed = freedom >= _LEAST_FREEDOM * (rows - 1)
+        tried, freedom = tried[allowed], freedom[allowed]
+        squares = [residual_squares(alpha, system.rotated_solution(alpha)) for alpha in tried]
+        chosen: Floats = tried[np.argmin(squares / freedom[:, None] ** 2, axis=0)]
         return chosen
 
 
-def _eigen(upper: Floats) -> tuple[Floats, Floats]:
-    values, vectors = linalg.eigh(upper, lower=False, driver="evd", check_finite=False)
-    return np.maximum(values, 0), vectors
+class _PenalisedSystem:
+    """(G + alpha I) s = b for many alphas, each in linear time once G is tridiagonal.
+
+    Making it so costs about a quarter of an eigendecomposition.
+    """
+
+    def __init__(self, upper: Floats, sides: Floats) -> None:
+        # A spare zero row and column, as SciPy's wrappers refuse a tridiagonal of size one.
+        lower = np.pad(upper.T, (0, 1))
+        packed, self._diagonal, self._beside, self._factors, _ = lapack.dsytrd(
+            lower, lower=True, lwork=_LAPACK_BLOCK * len(lower), overwrite_a=True
+        )
+        self._reflectors = np.asfortranarray(packed[1:, :-1])
+        self.sides = self._rotated(np.pad(sides, [(0, 1), (0, 0)]), "T")
+
+    def eigenvalues(self) -> Floats:
+        values: Floats = lapack.dsterf(self._diagonal, self._beside)[0]
+        return values.clip(min=0)
+
+    def rotated_solution(self, alpha: float) -> Floats:
+        """s for every side, in the basis of `sides`, which keeps lengths and angles."""
+        *_, solved, failed = lapack.dptsv(self._diagonal + alpha, self._beside, self.sides)
+        if failed:
+            raise InputError(f"alpha is {alpha:g}, which rounding swamps. Raise it, or use 'ols'.")
+        return np.asarray(solved)
+
+    def solve(self, alphas: Floats) -> Floats:
+        """A column of s for each side, under its own alpha."""
+        solved = [self.rotated_solution(alpha)[:, side] for side, alpha in enumerate(alphas)]
+        return self._rotated(np.column_stack(solved), "N")[:-1]
+
+    def _rotated(self, columns: Floats, transpose: Literal["N", "T"]) -> Floats:
+        rest = lapack.dormqr(
+            "L", transpose, self._reflectors, self._factors, columns[1:], columns.shape[1]
+        )[0]
+        return np.vstack([columns[:1], rest])
