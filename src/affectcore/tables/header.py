@@ -1,7 +1,7 @@
 """Finding the header among a table's first rows, and naming the columns from it."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -35,13 +35,16 @@ def _numeric_columns(rows: Sequence[Cells]) -> list[int]:
     ]
 
 
-def _counts_up(cells: Cells) -> bool:
-    """Whether these are headings such as 1, 2, 3 for raters, or years."""
-    return (
-        len(cells) > 1
-        and all(cell.isdecimal() and len(cell) < 9 for cell in cells)
-        and all(int(second) == int(first) + 1 for first, second in pairwise(cells))
-    )
+def _is_unlabelled_header(row: Cells, numeric: list[int]) -> bool:
+    """Whether a first row is a header although it has no text above the numbers."""
+    cells = [row[p] for p in numeric]
+    if row[0] and not any(map(names_words, row)):
+        return False
+    if all(cell.isdecimal() and len(cell) < 9 for cell in cells):  # Raters, years, pandas' 0.
+        steps = {int(second) - int(first) for first, second in pairwise(cells)}
+        return steps == {1} or cells == ["0"]
+    # Row numbers have no heading, and NA is also negative affect.
+    return cells == [""] if numeric == [0] else all(cells) and not any(map(is_number, cells))
 
 
 def _main_row(rows: Sequence[Cells], lines: Sequence[int], numeric: list[int]) -> int | None:
@@ -51,30 +54,22 @@ def _main_row(rows: Sequence[Cells], lines: Sequence[int], numeric: list[int]) -
         for position, row in enumerate(rows)
         if sum(is_number(row[p]) for p in numeric) >= max(labels[position], 1)
     ]
-
-    def fullest(positions: Iterable[int]) -> int | None:
-        return max(positions, key=lambda position: sum(map(bool, rows[position])), default=None)
-
     # Export details above the header may hold numbers, and so look like a few rows of data.
     early = range(data[_MOST_DETAIL_ROWS] if len(data) > _MOST_DETAIL_ROWS else len(rows))
-    for says_word in (is_called_word, names_words):
-        named = [p for p in early if labels[p] and any(map(says_word, rows[p]))]
-        if named:
-            return named[0]
-
-    first = [rows[0][p] for p in numeric]
-    if any(map(names_words, rows[0])) or not rows[0][0]:
-        if _counts_up(first) or (all(first) and 0 not in data):  # The latter for "word,NA".
-            return 0
-
-    for position in early[1:]:
-        set_off = lines[position] > lines[position - 1] + 1
-        before = sum(row < position for row in data)
-        if set_off and labels[position] == len(numeric) and 0 < 2 * before < len(data):
-            if any(rows[position][1:]) and rows[position] not in rows[:position]:
-                return position
     # A lone cell on the left is a title.
-    return fullest(p for p in range(data[0] if data else 0) if labels[p] and any(rows[p][1:]))
+    candidates = [p for p in early if labels[p] and any(rows[p][1:])]
+    for says_word in (is_called_word, names_words):
+        if named := [p for p in candidates if any(map(says_word, rows[p]))]:
+            return named[0]
+    if _is_unlabelled_header(rows[0], numeric):
+        return 0
+    for position in candidates:
+        set_off = lines[position] > lines[position - 1] + 1 and rows[position] not in rows[:position]
+        details = sum(row < position for row in data)
+        if set_off and labels[position] == len(numeric) and 0 < 2 * details < len(data):
+            return position
+    above = [position for position in candidates if not data or position < data[0]]
+    return max(above, key=lambda position: sum(map(bool, rows[position])), default=None)
 
 
 def _joined(header_rows: Sequence[Cells]) -> list[str]:
@@ -99,43 +94,43 @@ def _suffices(row: Cells, numeric: list[int]) -> bool:
     return all(names) and len(set(names)) == len(names) and _STATISTICS.isdisjoint(names)
 
 
+def _above_words_alone(rows: Sequence[Cells], lines: Sequence[int]) -> Header:
+    """Without numbers, only its wording shows a header, and only titles may come before it."""
+    width = len(rows[0])
+    # In a plain list, "target" or "item" is likelier to be the first word than a heading.
+    says_word = names_words if width > 1 else is_list_heading
+    only_titles = True
+    for position, row in enumerate(rows[:_MOST_DETAIL_ROWS]):
+        if any(map(says_word, row)) and (only_titles or lines[position] > lines[position - 1] + 1):
+            return Header(list(row), position, position + 1, [])
+        only_titles &= row[0].startswith("# ") or (width > 1 and not any(row[1:]))
+    return Header([""] * width, None, 0, [])
+
+
 def find_header(rows: Sequence[Cells], lines: Sequence[int]) -> Header:
     """The header of a table that begins with these rows, none of them blank."""
     width = len(rows[0])
     numeric = _numeric_columns(rows) if width > 1 else []
     if not numeric:
-        # In a plain list, "target" or "item" is likelier to be the first word than a heading.
-        says_word = names_words if width > 1 else is_list_heading
-        named = [p for p, row in enumerate(rows[:_MOST_DETAIL_ROWS]) if any(map(says_word, row))]
-        if named and (
-            named[0] == 0
-            or lines[named[0]] > lines[named[0] - 1] + 1
-            or (width > 1 and not any(any(row[1:]) for row in rows[: named[0]]))
-        ):
-            return Header(list(rows[named[0]]), named[0], named[0] + 1, [])
-        return Header([""] * width, None, 0, [])
-
+        return _above_words_alone(rows, lines)
     main = _main_row(rows, lines, numeric)
     if main is None:
-        # Lone cells above the data are titles.
         first = next((p for p, row in enumerate(rows) if any(row[1:])), 0)
         return Header([""] * width, None, first, numeric)
 
     texts = [p for p in range(width) if p not in numeric]
+    words = [p for p in texts if names_words(rows[main][p])] or texts[:1]
 
     def continues_header(row: Cells) -> bool:
         cells = [row[p] for p in numeric]
-        return not any(map(is_number, cells)) and (
-            all(_NO_WORD.fullmatch(row[p]) or row[p] == rows[main][p] for p in texts)
-            and any(is_label(cell) for cell in cells)
-        )
+        no_word = all(_NO_WORD.fullmatch(row[p]) or row[p] == rows[main][p] for p in words)
+        return no_word and any(map(is_label, cells)) and not any(map(is_number, cells))
 
     top, end = main, main + 1
     while end < len(rows) and continues_header(rows[end]):
         end += 1
     while top > max(main - 2, 0) and lines[top - 1] == lines[top] - 1:
-        above = rows[top - 1]
-        if not any(is_label(above[p]) for p in numeric if p > 0):
+        if not any(is_label(rows[top - 1][p]) for p in numeric if p > 0):
             break
         top -= 1
     names = list(rows[main]) if _suffices(rows[main], numeric) else _joined(rows[top:end])

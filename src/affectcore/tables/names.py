@@ -32,7 +32,7 @@ def is_called_word(name: str) -> bool:
 
 
 def is_list_heading(name: str) -> bool:
-    return is_called_word(name) or plain(name) in {"lemma", "stimuli", "terms", "tokens", "items"}
+    return is_called_word(name) or plain(name) in {"lemma", "stimuli", "terms", "tokens", "items", "x"}
 
 
 def names_words(name: str) -> bool:
@@ -45,7 +45,7 @@ def word_columns(names: Sequence[str], samples: Sequence[Sequence[str]]) -> list
     filled = [[cell for cell in sample if cell] for sample in samples]
     texts = [p for p, cells in enumerate(filled) if 2 * sum(map(is_number, cells)) < len(cells)]
     called_word = [p for p, name in enumerate(names) if is_called_word(name)]
-    if called_word:
+    if called_word and (not texts or set(called_word) & set(texts)):
         return [p for p in called_word if p in texts] or called_word[:1]
 
     def is_code(position: int) -> bool:  # Such as w001.

@@ -52,7 +52,10 @@ def read_content(path: PathLike, encoding: str | None) -> Table | bytes:
     for magic, what in _OTHER_FILES.items():
         if re.match(magic, start):
             raise InputError(f"{path} is {what}, not a table. Pass CSV, TSV, xlsx or Parquet.")
-    return delimited.unix_lines(b"".join(as_utf8(iter(chunks), path, encoding)))
+    text = delimited.unix_lines(b"".join(as_utf8(iter(chunks), path, encoding)))
+    if text.startswith(b"```") and text.endswith(b"\n```\n"):  # Pasted with its code fence.
+        return text[text.index(b"\n") : -len(b"```\n")]
+    return text
 
 
 def read_table(path: PathLike, encoding: str | None = None) -> Table:

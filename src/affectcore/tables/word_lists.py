@@ -1,6 +1,5 @@
 """Lists of words: one on each line, or a table's column."""
 
-import re
 from pathlib import Path
 
 from affectcore.errors import InputError
@@ -11,7 +10,6 @@ from affectcore.tables.layout import arrange
 from affectcore.tables.reading import read_content
 from affectcore.tables.table import Table
 
-_FENCE = re.compile(r"\A\s*```\w*(?=\n)|(?<=\n)```\s*\Z")
 _ON_ONE_LINE = 3  # Fewer may be a phrase, such as "well, well".
 
 
@@ -26,10 +24,10 @@ def _from_text(content: bytes, path: PathLike) -> Table:
             return arrange(grid)
     elif separator:
         return arrange(delimited.read(content, source, separator))
-    if is_csv:
+    if is_csv or content.count(b'"\n') == content.count(b"\n"):
         return arrange(delimited.read(content, source, delimited.NO_SEPARATOR))
     delimited.require_room(content, source, columns=1)
-    lines = _FENCE.sub("", content.decode()).split("\n")
+    lines = content.decode().split("\n")
     grid = from_rows(((n, [line]) for n, line in enumerate(lines, start=1)), source, "text")
     if not grid.columns:
         raise InputError(f"{path} is empty.")
