@@ -1,0 +1,72 @@
+"""What the methods that estimate from cluster means share."""
+
+from numbers import Integral, Real
+from typing import Any
+
+import numpy as np
+from sklearn.utils import check_random_state
+
+from affectcore.arrays import Float32s, Floats, Indices
+from affectcore.errors import InputError
+from affectcore.estimators.base import Regressor
+from affectcore.graph.clusters import membership
+
+# Sedoc et al. stop here too. The time that spectral clustering takes grows with its square.
+_MOST_DEFAULT_CLUSTERS = 1000
+
+
+class ClusterRegressor(Regressor):
+    """A method that clusters the rated words, and can list its clusters afterwards."""
+
+    #: The cluster of each rated word.
+    labels_: Indices
+    #: The mean rating of each cluster.
+    cluster_means_: Floats
+    #: The rated words' vectors, in the space where they were clustered.
+    vectors_: Float32s
+
+
+def whole_number(name: str, value: Any) -> int:
+    if not isinstance(value, Integral) or int(value) < 1:
+        raise InputError(f"{name} must be a whole number from 1, not {value!r}.")
+    return int(value)
+
+
+def check_not_negative(name: str, value: Any) -> None:
+    if not (isinstance(value, Real) and 0 <= float(value) < np.inf):
+        raise InputError(f"{name} must be a number from 0, not {value!r}.")
+
+
+def cluster_count(asked: int | None, words: int) -> int:
+    """The number asked for, or by default a tenth of the words."""
+    if asked is None:
+        return min(max(round(words / 10), 1), _MOST_DEFAULT_CLUSTERS)
+    if whole_number("n_clusters", asked) > words:
+        raise InputError(f"Cannot make {asked:,} clusters of n_samples={words}. Ask for fewer.")
+    return int(asked)
+
+
+def generator(random_state: Any) -> np.random.Generator:
+    """A generator from anything that scikit-learn takes as `random_state`, or from any seed."""
+    if random_state is None or isinstance(random_state, np.random.RandomState):
+        random_state = check_random_state(random_state).randint(2**31)
+    try:
+        return np.random.default_rng(random_state)
+    except (TypeError, ValueError) as error:
+        raise InputError(f"random_state cannot be {random_state!r}: {error}") from error
+
+
+def directions(vectors: Float32s, centre: Float32s | float = 0) -> Float32s:
+    """Unit vectors from `centre`. Centring keeps a few words from being everyone's neighbours."""
+    offsets = vectors - centre
+    lengths = np.sqrt(np.einsum("ij,ij->i", offsets, offsets, dtype=np.float64))
+    offsets /= np.where(lengths > 0, lengths, 1).astype(np.float32)[:, None]
+    return offsets
+
+
+def cluster_means(labels: Indices, ratings: Floats, count: int) -> Floats:
+    """Each cluster's mean rating; the mean of all ratings where it has no rated word."""
+    sizes = np.bincount(labels, minlength=count)
+    means: Floats = ((membership(labels, count) @ ratings).T / np.maximum(sizes, 1)).T
+    means[sizes == 0] = ratings.mean(axis=0)
+    return means
