@@ -1,0 +1,157 @@
+"""CSV and its relatives. Every cell stays text, so that an id such as 007 comes through."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from itertools import islice
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from affectcore.errors import InputError
+from affectcore.tables.delimited import SEPARATORS, split_rows
+from affectcore.tables.grid import Row, check_width
+from affectcore.text.corpus.layout import SAMPLE_ROWS, Layout, find_layout, names_texts
+from affectcore.text.corpus.source import MAX_TEXT_BYTES, Source
+
+_SAMPLE_BYTES = 1 << 18
+_SEPARATORS = SEPARATORS.replace(" ", "")
+_NO_SEPARATOR = "\x1f"  # For a single column, whose commas belong to its texts.
+_DECLARED = re.compile(rb'"?sep=([^\r\n\w"])"?[,;]*\r?\n')
+
+
+def _rows(block: bytes, separator: str) -> Iterator[Row]:
+    text = block.replace(b"\r\n", b"\n").decode(errors="ignore")
+    return split_rows(text if text.endswith("\n") else text + "\n", separator)
+
+
+def _first_rows(block: bytes, separator: str) -> list[Row]:
+    filled = (row for row in _rows(block[:_SAMPLE_BYTES], separator) if "".join(row[1]).strip())
+    return list(islice(filled, SAMPLE_ROWS))
+
+
+def starts_with_header(head: bytes) -> bool:
+    """Whether a file that is not named as a table is one all the same."""
+    for separator in _SEPARATORS:
+        rows = [cells for _, cells in _first_rows(head[: 1 << 16], separator)[:5]]
+        regular = len(rows) > 1 and len(rows[0]) == len(rows[1]) > 1
+        if regular and any(names_texts(cell) for cell in rows[0] if cell == cell.strip()):
+            return True
+    return False
+
+
+def _separator(block: bytes, source: Source) -> str:
+    """The one that sets off the texts' heading, or else that splits nearly all rows alike."""
+    samples = {s: [cells for _, cells in _first_rows(block, s)] for s in _SEPARATORS}
+    scores = {}
+    for separator, rows in samples.items():
+        widths = Counter(len(row) for row in rows if len(row) > 1)
+        regularity = max(widths.values(), default=0) / max(len(rows), 1)
+        headed = any(len(r) > 1 and any(names_texts(c, source) for c in r) for r in rows[:20])
+        scores[separator] = (headed and regularity > 0.5, regularity, headed)
+    best = max(scores, key=scores.__getitem__)
+    rows = samples[best]
+    alone = bool(rows) and len(rows[0]) == 1 and names_texts(rows[0][0], source)
+    has_table = (
+        scores[best][0]
+        or scores[best][1] > 0.5
+        or (bool(rows) and len(rows[0]) > 1 and scores[best][2])
+    )
+    return best if has_table and not (alone and not scores[best][0]) else _NO_SEPARATOR
+
+
+def _matches(block: bytes, pattern: str) -> bool:
+    return bool(pc.match_substring_regex(pa.array([block], pa.large_binary()), pattern)[0].as_py())
+
+
+def _is_regular(block: bytes, separator: str) -> bool:
+    """Whether all quotes enclose whole fields, so that Arrow splits it as `split_rows` does."""
+    if b'"' not in block and b"\r" not in block:
+        return True
+    sign = rf"\x{ord(separator):02x}"
+    quoted = r'"(?:[^"]|"")*"' if separator != "\t" else r'"(?:[^"\n]|"")*"|"(?:[^"\t]|"")*"'
+    field = rf'{quoted}| *(?:[^" \r\n{sign}][^\r\n{sign}]*)?'
+    return _matches(block, rf"^(?:(?:{field})(?:{sign}|\r?\n))*$")
+
+
+def _whole_rows(block: bytes, separator: str, source: Source) -> tuple[bytes, bool]:
+    """A block with the rest of any quoted field that it cuts, and whether it is regular."""
+    ends_in_quotes = rf'(?:^|[\n\x{ord(separator):02x}]) *"(?:[^"]|"")*$'
+    while not _is_regular(block, separator):
+        if len(block) > MAX_TEXT_BYTES or not _matches(block, ends_in_quotes):
+            return block, False
+        more = bytearray()
+        while len(more) <= MAX_TEXT_BYTES and (line := source.finish_line()):
+            more += line
+            if line.count(b'"') % 2:
+                break
+        if not more:
+            return block, False
+        block += more
+    return block, True
+
+
+def _split_fast(block: bytes, separator: str, layout: Layout) -> list[pa.Array] | None:
+    from pyarrow import csv
+
+    try:
+        table = csv.read_csv(
+            pa.BufferReader(block),
+            csv.ReadOptions(
+                column_names=layout.names, use_threads=False, block_size=len(block) + 1
+            ),
+            csv.ParseOptions(
+                delimiter=separator,
+                newlines_in_values=True,
+                ignore_empty_lines=len(layout.names) > 1,
+            ),
+            csv.ConvertOptions(
+                column_types=dict.fromkeys(layout.names, pa.string()), check_utf8=False
+            ),
+        )
+    except pa.ArrowInvalid:
+        return None
+    return [column.combine_chunks() for column in table.columns]
+
+
+def _split_slowly(
+    block: bytes, separator: str, layout: Layout, source: Source, lines_before: int
+) -> list[pa.Array]:
+    width = len(layout.names)
+    rows = []
+    for line, cells in _rows(block, separator):
+        blank = not "".join(cells).strip()
+        if not blank and (len(cells) < width or "".join(cells[width:]).strip()):
+            raise InputError(
+                f"{source}, line {lines_before + line}: wrong number of fields ({len(cells)}, not "
+                f"{width}). Put quotes around any text that contains {separator!r} or a newline, "
+                "and remove any notes. If each line is one text, pass format='lines' (--format)."
+            )
+        rows.append([""] * width if blank and width > 1 else cells[:width])
+    return [pa.array([row[place] for row in rows], pa.string()) for place in range(width)]
+
+
+def read(source: Source) -> Iterator[pa.Table]:
+    block, lines = source.block(), 0
+    if declared := _DECLARED.match(block):
+        separator, block, lines = declared[1].decode(errors="replace"), block[declared.end() :], 1
+    else:
+        separator = _separator(block, source)
+    rows = _first_rows(block, separator)
+    if not rows:
+        return
+    layout = find_layout([cells for _, cells in rows], source)
+    check_width(len(layout.names), str(source))
+    if layout.header:
+        start, cells = rows[layout.first_row - 1]
+        skipped = start + "".join(cells).count("\n")
+    else:
+        skipped = rows[layout.first_row][0] - 1 if len(layout.names) > 1 else 0
+    block, lines = block.split(b"\n", skipped)[-1], lines + skipped
+    while True:
+        block, regular = _whole_rows(block, separator, source)
+        columns = _split_fast(block, separator, layout) if regular else None
+        yield layout.table(columns or _split_slowly(block, separator, layout, source, lines))
+        lines += block.count(b"\n")
+        if not (block := source.block()):
+            return
