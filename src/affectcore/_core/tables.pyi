@@ -1,0 +1,16 @@
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from . import Run
+
+_Numbers: TypeAlias = NDArray[np.float32] | NDArray[np.float64]
+
+def are_short(values: _Numbers) -> bool: ...
+def format_rows(
+    columns: list[_Numbers | tuple[NDArray[np.int64], NDArray[np.uint8]]],
+    rows: int,
+    separator: str,
+    run: Run,
+) -> list[memoryview]: ...

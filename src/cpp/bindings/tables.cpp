@@ -1,0 +1,71 @@
+#include "bindings/bindings.hpp"
+#include "tables/rows.hpp"
+
+namespace affectcore::bindings {
+namespace {
+
+template <class T>
+using Exactly = py::array_t<T, py::array::c_style>;
+
+// The array's own memory, which stays alive as long as the caller's list of columns does.
+template <class T>
+const T* data_of(py::handle array, std::size_t least) {
+  require(py::isinstance<Exactly<T>>(array), "A column has the wrong type or is not contiguous.");
+  const auto typed = py::reinterpret_borrow<Exactly<T>>(array);
+  require(static_cast<std::size_t>(typed.size()) >= least, "A column is too short.");
+  return typed.data();
+}
+
+tables::Column as_column(py::handle given, std::size_t rows) {
+  tables::Column column;
+  if (py::isinstance<py::tuple>(given)) {
+    const auto parts = py::reinterpret_borrow<py::tuple>(given);
+    column.offsets = data_of<std::int64_t>(parts[0], rows + 1);
+    require(column.offsets[0] >= 0 && std::is_sorted(column.offsets, column.offsets + rows + 1),
+            "A column's offsets are out of order.");
+    const auto size = static_cast<std::size_t>(column.offsets[rows]);
+    column.text = reinterpret_cast<const char*>(data_of<std::uint8_t>(parts[1], size));
+  } else if (py::isinstance<Exactly<float>>(given)) {
+    column.floats = data_of<float>(given, rows);
+  } else {
+    column.doubles = data_of<double>(given, rows);
+  }
+  return column;
+}
+
+bool are_short(const py::array& values) {
+  const auto count = static_cast<std::size_t>(values.size());
+  const tables::Column column = as_column(values, count);
+  py::gil_scoped_release unlocked;
+  return column.floats ? tables::are_short(column.floats, count)
+                       : tables::are_short(column.doubles, count);
+}
+
+py::list format_rows(const py::list& given, std::size_t rows, char separator, Run& run) {
+  std::vector<tables::Column> columns;
+  for (const py::handle column : given) columns.push_back(as_column(column, rows));
+  Exactly<std::uint8_t> room(static_cast<py::ssize_t>(tables::most_bytes(columns, rows)));
+  char* const out = reinterpret_cast<char*>(room.mutable_data());
+  std::vector<std::string_view> stretches;
+  {
+    py::gil_scoped_release unlocked;
+    stretches = tables::format_rows(columns, rows, separator, out, run);
+  }
+  const py::memoryview whole(room);
+  py::list views;
+  for (const std::string_view stretch : stretches) {
+    const py::ssize_t start = stretch.data() - out;
+    views.append(whole[py::slice(start, start + static_cast<py::ssize_t>(stretch.size()), 1)]);
+  }
+  return views;
+}
+
+}  // namespace
+
+void register_tables(py::module_ module) {
+  module.def("are_short", &are_short, py::arg("values"));
+  module.def("format_rows", &format_rows, py::arg("columns"), py::arg("rows"), py::arg("separator"),
+             py::arg("run"));
+}
+
+}  // namespace affectcore::bindings
