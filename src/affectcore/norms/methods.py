@@ -19,6 +19,13 @@ class Method:
 
 METHODS = {
     "stepwise": Method("stepwise.StepwiseRegressor", "stepwise linear regression by AIC"),
+    "sncut": Method("spectral.SignedSpectralRegressor", "signed spectral clustering"),
+    "ncut": Method(
+        "spectral.SignedSpectralRegressor",
+        "spectral clustering by normalised cuts",
+        {"beta_plus": 0, "beta_minus": 0},
+    ),
+    "kmeans": Method("kmeans.KMeansRegressor", "the mean rating of the word's k-means cluster"),
     "knn": Method("knn.KNNRegressor", "the mean rating of the ten nearest rated words"),
     "ols": Method("ols.OLSRegressor", "ordinary least-squares regression"),
     "ridge": Method("ridge.RidgeRegressor", "ridge regression"),
