@@ -74,6 +74,11 @@ def frequent_words(language: str, count: int) -> list[str]:
     return [word[:-1] + "ς" if word.endswith("σ") else word for word in words]
 
 
+def rarest_log_frequency(language: str) -> float:
+    """The log frequency that `lexical_covariates` gives to a word that is not in the list."""
+    return float(_zipf([""], language_code(language))[0])
+
+
 def _zipf(spellings: Sequence[str], code: str) -> Floats:
     """log10 of occurrences per billion words. An unlisted word ties with the rarest listed one."""
     listed = _frequencies(code)
@@ -130,7 +135,8 @@ def lexical_covariates(words: Iterable[str], language: str = "en") -> pd.DataFra
     values = np.empty((len(asked), 3))
     for start in range(0, len(asked), _BATCH):
         batch = [unicodedata.normalize("NFC", word) for word in asked[start : start + _BATCH]]
-        spellings = [preprocess_text(word, code).replace("’", "'") for word in batch]
+        folded = [preprocess_text(word, code) for word in batch]  # type: ignore[arg-type]
+        spellings = [word.replace("’", "'") for word in folded]
         values[start : start + _BATCH] = np.column_stack(
             [_zipf(spellings, code), list(map(len, batch)), _neighbourhood_sizes(spellings, code)]
         )

@@ -1,1 +1,13 @@
-from . import style as style
+from .comparisons import plot_learning_curve as plot_learning_curve
+from .comparisons import plot_methods as plot_methods
+from .page import render_report as render_report
+from .page import write_report as write_report
+from .paragraph import methods_paragraph as methods_paragraph
+from .plots import plot_calibration as plot_calibration
+from .plots import plot_circumplex as plot_circumplex
+from .plots import plot_contamination as plot_contamination
+from .plots import plot_estimates as plot_estimates
+from .plots import plot_frequency as plot_frequency
+from .texts import plot_accuracy as plot_accuracy
+from .texts import plot_comparison as plot_comparison
+from .texts import plot_explanation as plot_explanation

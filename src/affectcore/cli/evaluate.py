@@ -1,0 +1,86 @@
+"""`affectcore evaluate`."""
+
+from typing import Annotated
+
+from typer import Option
+
+from affectcore.cli import options
+from affectcore.cli.validate import TableFile, present
+from affectcore.errors import InputError
+from affectcore.norms import defaults
+from affectcore.norms.methods import METHODS
+
+
+def _items(text: str) -> list[str]:
+    return [item.strip() for item in text.split(",") if item.strip()]
+
+
+def _sizes(text: str) -> list[int]:
+    if not all(item.isdecimal() for item in _items(text)):
+        raise InputError(f"--sizes takes numbers of words, as in 100,300,1000, not {text!r}.")
+    return [int(item) for item in _items(text)]
+
+
+def evaluate(
+    ratings: options.RatingsSource,
+    vectors: options.VectorSources = None,
+    methods: Annotated[
+        list[str] | None,
+        Option(
+            "--methods",
+            "--method",
+            metavar="A,B",
+            help=f"Any of {', '.join(METHODS)}.  [default: {defaults.METHOD}]",
+        ),
+    ] = None,
+    test: Annotated[
+        str | None,
+        Option(metavar="RATINGS", help="Test on these ratings, and train without their words."),
+    ] = None,
+    learning_curve: Annotated[
+        bool, Option("--learning-curve", help="Also fit on fewer ratings.")
+    ] = False,
+    sizes: Annotated[
+        str | None, Option(metavar="N,N", help="The learning curve's numbers of ratings.")
+    ] = None,
+    table: Annotated[
+        str | None,
+        Option(
+            metavar="NAME",
+            help="Give one table as data: scores, differences, learning_curve or predictions.",
+        ),
+    ] = None,
+    output: TableFile = None,
+    report: options.Report = None,
+    columns: options.Columns = None,
+    language: options.Language = None,
+    scale: options.Scale = None,
+    evidence: options.Evidence = None,
+    prior: options.Prior = None,
+    folds: options.Folds = defaults.FOLDS,
+    seed: options.Seed = 0,
+    word_column: options.WordColumn = None,
+    encoding: options.Encoding = None,
+) -> None:
+    """Compare methods by cross-validation, or on a separate test set."""
+    from affectcore.validation import Evaluation, cross_validate
+
+    options.check_files(output, report, inputs=[ratings, test, evidence, prior, *(vectors or [])])
+    Evaluation.check_table_name(table)
+    names = _items(",".join(methods or [defaults.METHOD]))
+    if table == "differences" and len(set(names)) < 2:
+        raise InputError("Paired differences need at least two methods, as in --methods gp,ridge.")
+    result = cross_validate(
+        options.read_given(ratings, columns, word_column, encoding),
+        vectors,
+        names,
+        folds,
+        seed=seed,
+        test=test,
+        learning_curve=_sizes(sizes) if sizes else learning_curve or table == "learning_curve",
+        language=language,
+        scale=scale,
+        evidence=evidence,
+        prior=prior,
+    )
+    present(result, table, output, report)

@@ -1,0 +1,72 @@
+"""Lining up two tables: which words, and which norms, are the same."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+import pandas as pd
+
+from affectcore.errors import InputError, examples
+
+#: No correlation is reported for fewer words.
+FEWEST_WORDS = 10
+
+# What the values of a plain dict, or of a Series without a name, are called.
+_UNNAMED = "rating"
+
+#: Norms to use: names, or a mapping from the estimates' names to the ratings'.
+Columns = str | Sequence[str] | Mapping[str, str] | None
+
+
+def _folded(words: pd.Index) -> pd.Index:
+    folded: pd.Index = pd.Index([word.casefold().replace("_", " ") for word in words.tolist()])
+    return folded
+
+
+def rows_for(words: pd.Index, table: pd.DataFrame) -> pd.DataFrame:
+    """The table's row for each word: by exact spelling, else ignoring case and `_` for a space."""
+    places = table.index.get_indexer(words)
+    if (missing := places < 0).any():
+        folded = _folded(table.index)
+        firsts = np.flatnonzero(~folded.duplicated())
+        loose = folded[firsts].get_indexer(_folded(words[missing]))
+        places[missing] = np.append(firsts, -1)[loose]
+    return table.reset_index(drop=True).reindex(places).set_axis(words)
+
+
+def find_name(name: str, names: Sequence[str]) -> str | None:
+    """`name` as `names` spell it."""
+    if name in names:
+        return name
+    return next((other for other in names if other.casefold() == name.casefold()), None)
+
+
+def _required(name: str, names: Sequence[str], side: str) -> str:
+    if (found := find_name(name, names)) is None:
+        raise InputError(f"The {side} have no norm {name!r}. They have {examples(names, 12)}.")
+    return found
+
+
+def paired_norms(
+    estimated: Sequence[str], rated: Sequence[str], columns: Columns = None
+) -> dict[str, str]:
+    """Each estimated norm's counterpart among the rated ones."""
+    if columns is not None:
+        if not isinstance(columns, Mapping):
+            columns = {name: name for name in ([columns] if isinstance(columns, str) else columns)}
+        if not columns:
+            raise InputError("No norm is named. Leave out `columns` to use every shared norm.")
+        return {
+            _required(ours, estimated, "estimates"): _required(theirs, rated, "human ratings")
+            for ours, theirs in columns.items()
+        }
+    shared = {name: found for name in estimated if (found := find_name(name, rated))}
+    if len(estimated) == len(rated) == 1 and _UNNAMED in (*estimated, *rated):
+        return {estimated[0]: rated[0]}
+    if not shared:
+        ours, theirs = estimated[0], rated[0]
+        raise InputError(
+            f"No norm has the same name in the estimates ({examples(estimated, 12)}) and in the "
+            f"human ratings ({examples(rated, 12)}). Say which belong together, as in "
+            f"--columns '{ours}={theirs}' or columns={{{ours!r}: {theirs!r}}}."
+        )
+    return shared

@@ -1,0 +1,236 @@
+"""The verdict: what the tables come to, in plain words. docs/report.md states each threshold."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+import pandas as pd
+
+from affectcore.lexical import LOG_FREQUENCY
+from affectcore.validation.covariates import BEHAVIOURAL, KINDS, LEXICAL, OTHER, SEMANTIC
+from affectcore.validation.display import Finding, correlation, listed
+
+if TYPE_CHECKING:
+    from affectcore.validation.results import Evaluation, Validation
+
+_GRADES = {0.8: "closely", 0.6: "moderately well", 0.0: "only loosely"}
+#: With thousands of words, far smaller differences between correlations are reliable.
+_SIZEABLE = 0.05
+_SPREAD_TOLERANCE = 0.05
+_COVERAGE_TOLERANCE = 0.02
+_BAND_COVERAGE_TOLERANCE = 0.05
+_NAMED_DIFFERENCES = 3
+
+_VARIABLES = {
+    LEXICAL: ("Lexical contamination", "the lexical variables"),
+    BEHAVIOURAL: ("Behavioural measures", "the behavioural measures"),
+    SEMANTIC: ("Semantic contamination", "the other norms"),
+    OTHER: ("Other variables", "the other variables"),
+}
+
+
+def _rows(table: pd.DataFrame) -> list[Any]:
+    return list(table.reset_index().itertuples())
+
+
+def _span(values: pd.Series[float], form: str) -> str:
+    low, high = format(values.min(), form), format(values.max(), form)
+    return low if low == high else f"{low} to {high}"
+
+
+def _accuracy(result: Validation) -> Finding:
+    groups: dict[str, list[str]] = {}
+    for row in _rows(result.scores.sort_values("r", ascending=False)):
+        if row.r_low > 0:
+            relation = f"follow the ratings {next(g for r, g in _GRADES.items() if row.r >= r)}"
+        else:
+            relation = "run against the ratings" if row.r_high < 0 else "show no reliable relation"
+        groups.setdefault(relation, []).append(f"{row.norm} (r = {correlation(row.r, 2)})")
+    clauses = "; they ".join(
+        f"{relation} for {listed(norms)}" for relation, norms in groups.items()
+    )
+    words = "held-out words" if result.provenance.fitting else "words"
+    text = f"On {_span(result.scores['n'], ',')} {words}, the estimates {clauses}."
+    if "ceiling" in result.scores:
+        ceilings = result.scores["ceiling"].dropna()
+        caps = listed([f"{correlation(r, 2)} for {norm}" for norm, r in ceilings.items()])
+        text += f" As raters disagree, even a perfect estimate would reach only about {caps}."
+    weak = (result.scores["r"] < 0.6) | (result.scores["r_low"] <= 0)
+    return Finding("Accuracy", text, bool(weak.any()))
+
+
+def _scale(result: Validation) -> Iterator[Finding]:
+    apart = [
+        norm
+        for norm, pairs in result.pairs.items()
+        if abs((pairs["estimate"] - pairs["human"]).mean()) > pairs["human"].std()
+        or pairs["estimate"].std() > 2 * pairs["human"].std()
+    ]
+    if apart:
+        yield Finding(
+            "Scale",
+            f"For {listed(apart)}, the estimates and the ratings seem to be on different scales. "
+            "The correlations stand, but errors, spread and coverage mean little until both are "
+            "on one scale.",
+            caution=True,
+        )
+
+
+def _agreement(result: Validation) -> Iterator[Finding]:
+    parts = []
+    for row in _rows(result.agreement):
+        share = getattr(row, "share", None)
+        attained = "" if pd.isna(share) else f", {share:.0%} of the attainable variance"
+        parts.append(
+            f"{row.norm} at r = {correlation(row.r, 2)} "
+            f"(the ratings: {correlation(row.r_human, 2)}{attained})"
+        )
+    if parts:
+        source = result.provenance.independent
+        yield Finding("Independent norms", f"The estimates predict {source}'s {listed(parts)}.")
+
+
+def _contamination(result: Validation, kind: str) -> Iterator[Finding]:
+    table = result.contamination
+    if table.empty or (table := table[table["kind"] == kind]).empty:
+        if kind == LEXICAL:
+            yield Finding(_VARIABLES[kind][0], "Not tested: no lexical variable was usable.", True)
+        return
+    topic, variables = _VARIABLES[kind]
+    names = list(table.index.unique("variable"))
+    if kind != SEMANTIC and len(names) <= 5:
+        variables = listed(names)
+    differing = table[table["differs"]].sort_values("difference", key=abs, ascending=False)
+    if kind == LEXICAL and result.provenance.built_in_covariates and LOG_FREQUENCY not in names:
+        yield Finding("Word frequency", "Not tested. Name the language, or pass covariates.", True)
+    if differing.empty:
+        bound = table[["difference_low", "difference_high"]].abs().to_numpy().max()
+        text = (
+            f"None found: estimates and ratings do not differ reliably in their correlations with "
+            f"{variables}. The data allow differences of up to {correlation(bound, 2)}."
+        )
+        unsure = bool(bound >= 2 * _SIZEABLE)
+        yield Finding(topic, text + " More words are needed to rule it out." * unsure, unsure)
+        return
+    sizeable = bool(abs(differing["difference"].iloc[0]) >= _SIZEABLE)
+    largest = [
+        f"{row.norm} with {row.variable} ({correlation(row.estimate)} for the estimates, "
+        f"{correlation(row.human)} for the ratings)"
+        for row in _rows(differing[:_NAMED_DIFFERENCES])
+    ]
+    text = (
+        f"{'Present' if sizeable else f'Slight (under {correlation(_SIZEABLE, 2)})'}: "
+        f"{len(differing)} of {len(table)} correlations with {variables} "
+        f"{'differs' if len(differing) == 1 else 'differ'} reliably from the human "
+        f"{'one' if len(differing) == 1 else 'ones'}"
+        f"{', most of all' if len(differing) > len(largest) else ':'} {listed(largest)}."
+    )
+    if sizeable:
+        text += " Control for these variables when you use the estimates as predictors"
+        fitting = result.provenance.fitting
+        curable = kind == LEXICAL and fitting and not fitting.decontaminated
+        text += ", or fit again with --decontaminate." if curable else "."
+    yield Finding(topic, text, sizeable)
+
+
+def _spread(result: Validation) -> Finding:
+    spread = result.extremes["spread"]
+    text = f"The estimates' SD is {_span(spread, '.0%')} of the ratings'"
+    narrow = list(spread.index[spread < 1 - _SPREAD_TOLERANCE])
+    if not narrow:
+        return Finding("Spread", f"{text}.")
+    which = "" if len(narrow) == len(spread) else f" for {listed(narrow)}"
+    text += f", so{which} a cut-off chosen for ratings will select too few extreme words."
+    if (fitting := result.provenance.fitting) and not fitting.spread_matched:
+        text += " --match-spread undoes this, at the price of larger errors."
+    return Finding("Spread", text)
+
+
+def _frequency(result: Validation) -> Iterator[Finding]:
+    if result.by_frequency.empty:
+        return
+    by_norm = result.by_frequency.groupby("norm", sort=False)
+    rare, common = by_norm.first()[by_norm.size() > 1], by_norm.last()[by_norm.size() > 1]
+    if rare.empty:
+        return
+    ratio = rare["rmse"] / common["rmse"].clip(lower=1e-12)
+    worse = ratio[rare["rmse_low"] > common["rmse_high"]]
+    if worse.empty:
+        yield Finding("Rare words", "Errors are not clearly larger for the rarest rated words.")
+    else:
+        parts = listed([f"{norm} (by {excess - 1:.0%})" for norm, excess in worse.items()])
+        text = f"Errors are larger for the rarest words than for the most frequent in {parts}."
+        yield Finding("Rare words", text, bool(worse.max() > 1.25))
+
+
+def _coverage(result: Validation) -> Iterator[Finding]:
+    table, level = result.coverage, result.provenance.level
+    if table.empty:
+        return
+    text = f"The {level:.0%} intervals hold {_span(table['coverage'], '.0%')} of the ratings"
+    off = (table["coverage"] - level).abs() > _COVERAGE_TOLERANCE
+    narrow = list(table.index[off & (table["coverage_high"] < level)])
+    wide = list(table.index[off & (table["coverage_low"] > level)])
+    faults = [f"too narrow for {listed(narrow)}"] * bool(narrow)
+    faults += [f"wider than they need be for {listed(wide)}"] * bool(wide)
+    text += f": they are {listed(faults)}." if faults else ", in line with their level."
+    bands = pd.concat([result.calibration, result.by_frequency])
+    short = bands[bands["coverage_high"] < level - _BAND_COVERAGE_TOLERANCE]
+    if not narrow and not short.empty:
+        worst = _rows(short.sort_values("coverage"))[0]
+        text += f" In one band of words, those for {worst.norm} hold only {worst.coverage:.0%}."
+    yield Finding("Intervals", text, bool(narrow) or not short.empty)
+
+
+def _limits(result: Validation) -> Finding:
+    text = "The figures hold for words like the rated ones; names and rarer words may fare worse."
+    if result.unmatched:
+        count = len(result.unmatched)
+        text += f" {count:,} rated {'word has' if count == 1 else 'words have'} no estimate."
+    if not (result.provenance.fitting or result.provenance.from_extend):
+        text += (
+            " If these ratings were used in making the estimates, or in training a model that made "
+            "them, the accuracy shown is too high."
+        )
+    return Finding("Limits", text)
+
+
+def on_validation(result: Validation) -> list[Finding]:
+    return [
+        _accuracy(result),
+        *_scale(result),
+        *_agreement(result),
+        *(finding for kind in KINDS for finding in _contamination(result, kind)),
+        _spread(result),
+        *_frequency(result),
+        *_coverage(result),
+        _limits(result),
+    ]
+
+
+def _ranking(norm: str, scores: pd.DataFrame, differences: pd.DataFrame) -> Finding:
+    best, *others = _rows(scores.sort_values("r", ascending=False, kind="stable"))
+    text = f"r = {correlation(best.r)} and RMSE = {best.rmse:.3f}"
+    if not others:
+        return Finding(norm, f"{best.method} reaches {text}.")
+    unsure = {(row.method, row.against) for row in _rows(differences) if not row.differs}
+    tied = [
+        row.method
+        for row in others
+        if {(best.method, row.method), (row.method, best.method)} & unsure
+    ]
+    text = f"{best.method} scores highest, with {text}"
+    if tied:
+        return Finding(norm, f"{text}, but is not reliably ahead of {listed(tied)}.")
+    lead = correlation(best.r - others[0].r)
+    which = "" if len(others) == 1 else "every other method, and of "
+    return Finding(norm, f"{text}, reliably ahead of {which}{others[0].method} by {lead} in r.")
+
+
+def on_evaluation(result: Evaluation) -> list[Finding]:
+    differences = result.differences
+    return [
+        _ranking(str(norm), scores, differences if differences.empty else differences.loc[[norm]])
+        for norm, scores in result.scores.groupby("norm", sort=False)
+    ]
