@@ -16,7 +16,8 @@ from affectcore.vectors.source import Embedding, VectorSource, usable_rows, word
 from affectcore.vectors.subwords import Subwords
 from affectcore.vectors.writing import write_word2vec
 
-BATCH_VALUES = 8 << 20
+# Small enough that the allocator reuses a batch's memory instead of asking for fresh pages.
+BATCH_VALUES = 4 << 20
 
 
 class Vectors(VectorSource):

@@ -15,6 +15,7 @@ from affectcore.progress import Report
 from affectcore.resources import require_memory
 from affectcore.vectors.formats.base import Block, Format
 from affectcore.vectors.lookup import FoldedIndex
+from affectcore.vectors.streams import LOAD_LESS
 
 _NOTICES = {
     "undecodable": "{} word(s) with invalid UTF-8 have their bad bytes spelled \\xNN: {}",
@@ -41,7 +42,7 @@ class Rows:
         require_memory(
             (rows - held) * (4 * dimension + _WORD_BYTES),
             f"holding {rows:,} vectors of {dimension:,} dimensions",
-            "Load a part with words= or limit=, or pass the path itself, which is streamed.",
+            LOAD_LESS,
         )
         if self.words:
             self._matrix.resize((rows, dimension), refcheck=False)
@@ -55,9 +56,8 @@ class Rows:
             self.reserve(stop + len(self.words) // 16)
         return self._matrix[len(self.words) : stop]
 
-    def finish(self) -> tuple[list[str], Float32s]:
-        self._matrix.resize((len(self.words), self._matrix.shape[1]), refcheck=False)
-        return self.words, self._matrix
+    def filled(self) -> tuple[list[str], Float32s]:
+        return self.words, self._matrix[: len(self.words)]
 
 
 class Reading:
@@ -87,7 +87,7 @@ class Reading:
                 self._keep(block, rows)
                 report(self._file.stream.share_read)
                 if size and len(rows.words) >= size:
-                    yield rows.finish()
+                    yield rows.filled()
                     rows = Rows(self._file.dimension)
                 if self._rows_offered >= self._limit:
                     break
@@ -95,7 +95,7 @@ class Reading:
             prefixed = f" whose key begins with {self._prefix}" if self._prefix else ""
             raise InputError(f"it holds no vector{prefixed}.")
         if rows.words or size is None:
-            yield rows.finish()
+            yield rows.filled()
 
     def _expected_rows(self, first: Block) -> int:
         file = self._file
@@ -122,21 +122,18 @@ class Reading:
 
     def _keep(self, block: Block, rows: Rows) -> None:
         words, chosen = self._choose(block)
+        if not (fresh := self._seen.add(words)).all():
+            self._note("duplicate", block, chosen[~fresh])
+            words, chosen = list(compress(words, fresh.tolist())), chosen[fresh]
         matrix = rows.space(len(words))
         states = block.read(chosen, matrix)
-        kept = states != _core.vectors.NOT_FINITE
-        if kept.all():
-            kept = self._seen.add(words)
-        else:
-            self._note("not finite", block, chosen[~kept])
-            kept[kept] = self._seen.add(list(compress(words, kept)))
-        if not kept.all():
-            self._note("duplicate", block, chosen[~kept & (states != _core.vectors.NOT_FINITE)])
-            words = list(compress(words, kept.tolist()))
-            matrix[: len(words)] = matrix[kept]
+        if not (finite := states != _core.vectors.NOT_FINITE).all():
+            self._note("not finite", block, chosen[~finite])
+            words = list(compress(words, finite.tolist()))
+            matrix[: len(words)] = matrix[finite]
         rows.words += words
 
-        self._note("zero", block, chosen[kept & (states == _core.vectors.ZERO)])
+        self._note("zero", block, chosen[states == _core.vectors.ZERO])
         if block.undecodable:
             self._note("undecodable", block, np.intersect1d(chosen, block.undecodable))
         if self._file.count is not None:

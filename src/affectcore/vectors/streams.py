@@ -19,6 +19,7 @@ from isal import igzip, igzip_lib
 from affectcore import _core
 from affectcore.errors import InputError
 
+LOAD_LESS = "Load a part with words= or limit=, or pass the path itself, which is streamed."
 _CHUNK_BYTES = 4 << 20
 _HEAD_BYTES = 1 << 16
 _COMPRESSIONS: dict[str, tuple[bytes, Callable[[Any], Any]]] = {
@@ -34,11 +35,12 @@ _CLUTTER = re.compile(
 class Stream:
     """Decompressed bytes, of which the first can be looked at before they are read."""
 
-    def __init__(self, data: io.BufferedIOBase, packed: io.BufferedReader) -> None:
-        self._data, self._packed = data, packed
-        self._packed_size = os.fstat(packed.fileno()).st_size
-        self.size = self._packed_size if data is packed and packed.seekable() else None
-        """Known only for a plain file."""
+    def __init__(
+        self, data: io.BufferedIOBase, packed: io.BufferedIOBase, packed_size: int
+    ) -> None:
+        self._data, self._packed, self._packed_size = data, packed, packed_size
+        self.size = packed_size if data is packed and packed.seekable() else None
+        """Unknown for a pipe and for gz, bz2 and xz."""
         self.head = data.read(_HEAD_BYTES)
         while len(self.head) <= _core.vectors.MAX_ROW_BYTES and self.head.count(b"\n") < 2:
             if not (more := data.read(len(self.head))):
@@ -98,21 +100,29 @@ def open_stream(path: Path, member: str | None) -> Iterator[Stream]:
         with ExitStack() as stack:
             data: Any
             data = packed = stack.enter_context(path.open("rb"))
+            size = os.fstat(packed.fileno()).st_size
             if packed.peek(4)[:4] in (b"PK\3\4", b"PK\5\6"):
                 packing = "zip archive"
-                data = stack.enter_context(_open_member(zipfile.ZipFile(packed), member))
+                archive = zipfile.ZipFile(packed)
+                entry = _choose_member(archive, member)
+                data = packed = stack.enter_context(_open_entry(archive, entry))
+                size = archive.getinfo(entry).file_size
             elif member is not None:
                 raise InputError(f"it is not a zip archive, so it has no member {member!r}.")
             for name, (magic, unpack) in _COMPRESSIONS.items():
                 if re.match(magic, data.peek(10)):
                     packing, data = f"{name} stream", stack.enter_context(unpack(data))
-            yield Stream(data, packed)
+            yield Stream(data, packed, size)
     except InputError as error:
         raise InputError(f"Cannot read {path}: {error}") from None
+    except MemoryError:
+        raise InputError(f"Cannot read {path}: it does not fit in memory. {LOAD_LESS}") from None
     except (
         OSError,
         EOFError,
         zipfile.BadZipFile,
+        NotImplementedError,  # From zipfile, like the next, for a damaged directory.
+        UnicodeDecodeError,
         lzma.LZMAError,
         zlib.error,
         igzip_lib.IsalError,
@@ -124,7 +134,7 @@ def open_stream(path: Path, member: str | None) -> Iterator[Stream]:
         raise InputError(f"Cannot read {path}: {cause}.") from error
 
 
-def _open_member(archive: zipfile.ZipFile, member: str | None) -> Any:
+def _choose_member(archive: zipfile.ZipFile, member: str | None) -> str:
     names = [name for name in archive.namelist() if not _CLUTTER.search(name)]
     if member in archive.namelist():
         chosen = [member]
@@ -141,7 +151,7 @@ def _open_member(archive: zipfile.ZipFile, member: str | None) -> Any:
             f"there are several vector files in the archive: {', '.join(chosen)}. Choose one with "
             f"member={chosen[0]!r}, or by adding #member={chosen[0]} to the path."
         )
-    return _open_entry(archive, chosen[0])
+    return chosen[0]
 
 
 def _open_entry(archive: zipfile.ZipFile, name: str) -> Any:

@@ -15,6 +15,8 @@ def write_word2vec(words: list[str], matrix: Float32s, path: PathLike, binary: b
     """Write a file from which every value is read back exactly."""
     from xopen import xopen
 
+    if Path(path).suffix.lower() in (".zip", ".zst"):
+        raise InputError(f"Cannot write {path}: end its name in .gz, .bz2 or .xz to compress it.")
     if binary is None:
         binary = not {".txt", ".vec"} & {suffix.lower() for suffix in Path(path).suffixes[-2:]}
     keys = _keys(words)

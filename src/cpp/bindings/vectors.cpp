@@ -27,7 +27,14 @@ std::string_view view_of(const py::buffer& buffer) {
 Views views_of(const py::list& words) {
   Views views;
   views.reserve(words.size());
-  for (const py::handle word : words) views.push_back(word.cast<std::string_view>());
+  for (const py::handle word : words) {
+    const bool bytes = PyBytes_Check(word.ptr());
+    py::ssize_t size = bytes ? PyBytes_GET_SIZE(word.ptr()) : 0;
+    const char* const letters =
+        bytes ? PyBytes_AS_STRING(word.ptr()) : PyUnicode_AsUTF8AndSize(word.ptr(), &size);
+    if (letters == nullptr) throw py::error_already_set();
+    views.emplace_back(letters, static_cast<std::size_t>(size));
+  }
   return views;
 }
 

@@ -1,6 +1,7 @@
 #include "vectors/decimal.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <cstdint>
 #include <cstdlib>
 #include <cstring>
@@ -17,6 +18,18 @@ constexpr double kPowersOfTen[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7
                                    1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
 
 bool is_digit(char c) { return c >= '0' && c <= '9'; }
+
+bool ends_field(char c) { return c == ' ' || c == '\t'; }
+
+// Appends the next eight bytes to the mantissa, if all are digits.
+bool take_eight_digits(const char* at, std::uint64_t& mantissa) {
+  std::uint64_t bytes;
+  std::memcpy(&bytes, at, sizeof bytes);
+  const std::uint64_t digits = bytes ^ 0x3030303030303030;
+  if ((digits | (digits + 0x7676767676767676)) & 0x8080808080808080) return false;
+  mantissa = mantissa * 100'000'000 + join_eight_digits(digits);
+  return true;
+}
 
 bool take_sign(const char*& at, const char* end) {
   const bool negative = at < end && *at == '-';
@@ -68,26 +81,32 @@ bool parse_magnitude(const char* begin, const char* end, float* value) {
     }
   }
   const bool point = at < end && *at == '.';
-  for (at += point; at < end && is_digit(*at); ++at) {
+  at += point;
+  for (; end - at >= 8 && mantissa < kFull / 10'000'000 && take_eight_digits(at, mantissa);
+       at += 8) {
+    scale -= 8;
+  }
+  for (; at < end && is_digit(*at); ++at) {
     if (mantissa >= kFull) continue;
     mantissa = mantissa * 10 + static_cast<unsigned>(*at - '0');
     --scale;
   }
   const std::string_view digits(begin, static_cast<std::size_t>(at - begin));
   if (digits.size() == (point ? 1 : 0)) {
-    return parse_name({begin, static_cast<std::size_t>(end - begin)}, value);
+    const char* const stop = std::find_if(begin, end, ends_field);
+    return parse_name({begin, static_cast<std::size_t>(stop - begin)}, value);
   }
 
   long exponent = 0;
   if (at < end && (*at | 0x20) == 'e') {
     const bool negative = take_sign(++at, end);
-    if (at == end) return false;
+    if (at == end || !is_digit(*at)) return false;
     for (; at < end && is_digit(*at); ++at) {
       exponent = std::min(exponent * 10 + (*at - '0'), 100'000'000L);
     }
     if (negative) exponent = -exponent;
   }
-  if (at != end) return false;
+  if (at != end && !ends_field(*at)) return false;
 
   scale += exponent;
   double estimate = static_cast<double>(mantissa);
@@ -109,7 +128,7 @@ bool parse_magnitude(const char* begin, const char* end, float* value) {
 bool parse_decimal(const char* begin, const char* end, float* value) {
   const bool negative = take_sign(begin, end);
   if (!parse_magnitude(begin, end, value)) return false;
-  if (negative) *value = -*value;
+  *value = std::copysign(*value, 0.5f - static_cast<float>(negative));
   return true;
 }
 

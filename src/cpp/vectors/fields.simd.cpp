@@ -13,9 +13,12 @@ namespace {
 
 using simd::AFFECTCORE_ISA::load;
 using Bytes = unsigned char __attribute__((vector_size(16)));
+using SignedBytes = signed char __attribute__((vector_size(16)));
 using Halves = std::uint64_t __attribute__((vector_size(16)));
 
 constexpr std::size_t kBlock = 64;
+constexpr std::size_t kGroup = 512, kGroupRoom = kGroup + kBlock;
+constexpr std::uint64_t kTopBit = std::uint64_t{1} << 63;
 // Sign, digit, point, 14 decimals, and the separator after them.
 constexpr std::ptrdiff_t kShortField = 18;
 
@@ -27,14 +30,14 @@ unsigned bit_per_byte(Bytes flags) {
   return static_cast<unsigned>(_mm_movemask_epi8(reinterpret_cast<__m128i>(flags)));
 }
 
-// Sixteen digits as a number, where the first takes the place of the second.
-std::int64_t join_digits(Bytes digits) {
+// Sixteen digits as two numbers of eight, in the low and the high half. The first digit takes the
+// place of the second.
+std::uint64_t join_digits(Bytes digits) {
   const __m128i tens = _mm_setr_epi8(1, 0, 10, 1, 10, 1, 10, 1, 10, 1, 10, 1, 10, 1, 10, 1);
   const __m128i twos = _mm_maddubs_epi16(reinterpret_cast<__m128i>(digits), tens);
   const __m128i fours = _mm_madd_epi16(twos, _mm_set1_epi32(0x00010064));
   const __m128i eights = _mm_madd_epi16(_mm_packus_epi32(fours, fours), _mm_set1_epi32(0x00012710));
-  const std::int64_t both = _mm_cvtsi128_si64(eights);
-  return (both & 0xFFFFFFFF) * 100'000'000 + (both >> 32);
+  return reinterpret_cast<Halves>(eights)[0];
 }
 
 #else
@@ -45,16 +48,10 @@ unsigned bit_per_byte(Bytes flags) {
   return static_cast<unsigned>((bits[0] * kAddBytes >> 56) | (bits[1] * kAddBytes >> 56 << 8));
 }
 
-std::int64_t join_eight(std::uint64_t digits) {
-  const std::uint64_t twos = (digits * 10 + (digits >> 8)) & 0x00FF00FF00FF00FF;
-  const std::uint64_t fours = (twos * 100 + (twos >> 16)) & 0x0000FFFF0000FFFF;
-  return static_cast<std::int64_t>((fours * 10'000 + (fours >> 32)) & 0xFFFFFFFF);
-}
-
-std::int64_t join_digits(Bytes digits) {
+std::uint64_t join_digits(Bytes digits) {
   const Halves halves = reinterpret_cast<Halves>(digits);
   const std::uint64_t first = (halves[0] & ~std::uint64_t{0xFFFF}) | (halves[0] & 0xFF) << 8;
-  return join_eight(first) * 100'000'000 + join_eight(halves[1]);
+  return join_eight_digits(first) | join_eight_digits(halves[1]) << 32;
 }
 
 #endif
@@ -89,21 +86,61 @@ class FieldStarts {
   std::uint64_t after_gap_ = 1;
 };
 
-// Nearly every value is spelled like -0.123456. Its 15 digits and 1e14 are both exact in a double,
-// so one division rounds correctly.
-bool parse_short(const char* field, float* value) {
-  const bool negative = *field == '-';
+// Writes the offset of each set bit, and perhaps more beyond them. Returns how many are set.
+std::size_t list_bits(std::uint64_t bits, std::size_t base, std::uint32_t* offsets) {
+  const auto count = static_cast<std::size_t>(__builtin_popcountll(bits));
+  // Eight at a time, so that the number of rounds is predictable.
+  for (std::size_t done = 0; done < count; done += 8) {
+    for (std::size_t at = 0; at < 8; ++at, bits &= bits - 1) {
+      offsets[done + at] = static_cast<std::uint32_t>(base) + __builtin_ctzll(bits | kTopBit);
+    }
+  }
+  return count;
+}
+
+// Nearly every value is spelled like -0.123456. For those, writes the joined digits with the sign
+// in the top bit.
+bool read_short(const char* field, std::uint64_t* joined) {
+  alignas(32) static const std::int64_t kOnesThenZeros[] = {-1, -1, 0, 0};
+  const std::uint64_t negative = *field == '-';
   field += negative;
-  const Bytes digits = load<Bytes>(field) - '0';
-  const unsigned others = bit_per_byte(reinterpret_cast<Bytes>(digits > 9));
-  const int length = __builtin_ctz((others & ~2u) | 0x10000);
+  const SignedBytes letters = load<SignedBytes>(field);
+  const unsigned others = ~bit_per_byte(reinterpret_cast<Bytes>((letters > '/') & (letters < ':')));
+  const int length = __builtin_ctz(others & ~2u);
   if (length == 0 || field[1] != '.' || !is_separator(field[length])) return false;
-  const Bytes places = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
-  const Bytes inside = reinterpret_cast<Bytes>(places < static_cast<unsigned char>(length));
-  const auto size = static_cast<float>(static_cast<double>(join_digits(digits & inside)) / 1e14);
-  const std::uint32_t bits = load<std::uint32_t>(&size) | std::uint32_t{negative} << 31;
-  __builtin_memcpy(value, &bits, sizeof bits);
+  const Bytes inside = load<Bytes>(reinterpret_cast<const char*>(kOnesThenZeros) + 16 - length);
+  *joined = join_digits(reinterpret_cast<Bytes>(letters) & inside & 15) | negative << 63;
   return true;
+}
+
+// Fifteen digits and 1e14 are both exact in a double, so one division rounds correctly.
+void scale_short(const std::uint64_t* joined, std::size_t count, float* values) {
+  for (std::size_t at = 0; at < count; ++at) {
+    const auto high = static_cast<std::int32_t>(joined[at]);
+    const auto low = static_cast<std::int32_t>(joined[at] >> 32);
+    const auto size = static_cast<float>((high * 1e8 + (low & 0x7FFFFFFF)) / 1e14);
+    values[at] = __builtin_copysignf(size, static_cast<float>(low));
+  }
+}
+
+// Each step is a loop of its own: short chains of instructions overlap better than one long one.
+const char* parse_group(const char* text, const char* end, const std::uint32_t* offsets,
+                        std::size_t count, float* values) {
+  std::uint64_t joined[kGroupRoom];
+  std::uint32_t others[kGroupRoom];
+  std::size_t other_count = 0;
+  for (std::uint32_t at = 0; at < count; ++at) {
+    const char* const field = text + offsets[at];
+    if (__builtin_expect(end - field >= kShortField && read_short(field, joined + at), 1)) continue;
+    joined[at] = 0;
+    others[other_count++] = at;
+  }
+  scale_short(joined, count, values);
+  for (std::size_t other = 0; other < other_count; ++other) {
+    const char* const field = text + offsets[others[other]];
+    if (!parse_decimal(field, end, values + others[other])) return field;
+  }
+  return nullptr;
 }
 
 }  // namespace
@@ -118,16 +155,15 @@ std::size_t count_fields(const char* text, std::size_t size) {
 }
 
 const char* parse_fields(const char* text, std::size_t size, float* values) {
-  const char* const end = text + size;
   FieldStarts starts;
-  for (std::size_t at = 0; at < size; at += kBlock) {
-    for (std::uint64_t bits = starts.next(text + at, size - at); bits; bits &= bits - 1, ++values) {
-      const char* const field = text + at + __builtin_ctzll(bits);
-      if (__builtin_expect(end - field >= kShortField && parse_short(field, values), 1)) continue;
-      const char* stop = field;
-      while (stop < end && !is_separator(*stop)) ++stop;
-      if (!parse_decimal(field, stop, values)) return field;
+  std::uint32_t offsets[kGroupRoom];
+  for (std::size_t at = 0; at < size;) {
+    std::size_t count = 0;
+    for (; at < size && count < kGroup; at += kBlock) {
+      count += list_bits(starts.next(text + at, size - at), at, offsets + count);
     }
+    if (const char* bad = parse_group(text, text + size, offsets, count, values)) return bad;
+    values += count;
   }
   return nullptr;
 }

@@ -25,8 +25,13 @@ void Parser::for_each(std::size_t count, Run& run,
                       const std::function<void(std::size_t)>& work) const {
   constexpr std::size_t kValuesPerTask = 32'768;
   const std::size_t step = ceil_div(kValuesPerTask, dimension_);
+  const std::size_t tasks = ceil_div(count, step);
+  const std::size_t lanes = std::clamp<std::size_t>(tasks / 4, 1, run.threads());
+  const std::size_t per_lane = ceil_div(tasks, lanes);
   try {
-    parallel_for(run, ceil_div(count, step), [&](std::size_t task, std::size_t) {
+    parallel_for(run, per_lane * lanes, [&](std::size_t turn, std::size_t) {
+      // Threads work far apart, or they would wait for the same fresh pages of the matrix.
+      const std::size_t task = turn % lanes * per_lane + turn / lanes;
       const std::size_t stop = std::min(count, (task + 1) * step);
       for (std::size_t item = task * step; item < stop; ++item) work(item);
     });

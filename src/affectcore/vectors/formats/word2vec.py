@@ -59,7 +59,7 @@ class _Records(Format):
                 yield Block(words, undecodable, read, lambda at: f"{self.unit} {parser.place(at)}")
                 if (rows := rows + len(words)) >= most:
                     return
-        if self.count and rows < self.count:
+        if self.count and rows < min(self.count, most):
             raise InputError(
                 f"its header promises {self.count:,} vectors, but it holds only {rows:,}. "
                 "It is truncated, or the header is wrong."
