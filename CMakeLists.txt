@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.20...4.0)
-project(affectcore LANGUAGES C CXX)
+project(affectcore LANGUAGES CXX)
 
 set(CMAKE_CXX_STANDARD 17)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -30,13 +30,19 @@ function(add_instruction_set name)
   target_sources(kernels PRIVATE $<TARGET_OBJECTS:simd_${name}>)
 endfunction()
 
-include(CheckSymbolExists)
-check_symbol_exists(__x86_64__ "" AFFECTCORE_X86)
+include(CheckCXXSymbolExists)
+check_cxx_symbol_exists(__x86_64__ "" AFFECTCORE_X86)
 add_instruction_set(baseline)
 if(AFFECTCORE_X86)
   set(avx2_flags -mavx2 -mfma -mbmi -mbmi2 -mpopcnt)
   add_instruction_set(avx2 ${avx2_flags})
   add_instruction_set(avx512 ${avx2_flags} -mavx512f -mavx512bw -mavx512dq -mavx512vl -mavx512vnni)
+endif()
+
+option(AFFECTCORE_NATIVE_CHECK "Build the Python-free kernel check instead of the modules" OFF)
+if(AFFECTCORE_NATIVE_CHECK)
+  add_subdirectory(tests/native)
+  return()
 endif()
 
 find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module)
