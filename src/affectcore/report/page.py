@@ -15,20 +15,18 @@ from affectcore.outputs import PathLike, replacing
 from affectcore.progress import task
 from affectcore.report import comparisons, plots
 from affectcore.report.paragraph import methods_paragraph
-from affectcore.validation.display import formatted
+from affectcore.validation.display import flattened
 from affectcore.validation.results import Evaluation, Validation
 
 # Text stays text, so that the browser's fonts draw any script; the salt makes runs identical.
 _SVG: Any = {"svg.fonttype": "none", "svg.hashsalt": "affectcore"}
-_MOST_UNMATCHED = 2000
+_MOST_UNMATCHED = 10_000
 
 
 def _image(figure: Figure) -> str:
     """The figure as the address of an image, in which nothing can run."""
     svg = BytesIO()
-    with warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
-        figure.savefig(svg, format="svg", dpi=150, metadata={"Date": None, "Creator": None})
+    figure.savefig(svg, format="svg", dpi=150, metadata={"Date": None, "Creator": None})
     return "data:image/svg+xml," + quote(svg.getvalue(), safe=" /:=;,+()")
 
 
@@ -55,7 +53,8 @@ def _figures(result: Validation | Evaluation, checked: Validation) -> dict[str, 
         add(section, partial(plot, checked), [] if table.empty else table.index.unique("norm"))
 
     images: dict[str, dict[str, str]] = {}
-    with task("Drawing the report") as report, mpl.rc_context():
+    with task("Drawing the report") as report, mpl.rc_context(), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
         mpl.rcdefaults()  # A user's style, such as a dark one or LaTeX, is not the page's.
         mpl.rcParams.update(_SVG)
         for done, ((section, subject), draw) in enumerate(drawings.items(), start=1):
@@ -74,7 +73,7 @@ def render_report(result: Validation | Evaluation) -> str:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters["formatted"] = formatted
+    environment.filters["flattened"] = flattened
     paragraph, references = methods_paragraph(result)
     return environment.get_template("page.html").render(
         evaluation=result if isinstance(result, Evaluation) else None,

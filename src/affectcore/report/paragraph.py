@@ -5,11 +5,16 @@ from collections.abc import Iterator
 from importlib import metadata
 
 from affectcore.lexical import LEXICON_SIZE, LOG_FREQUENCY
+from affectcore.validation.covariates import ELP
 from affectcore.validation.display import correlation, listed
 from affectcore.validation.results import Evaluation, Fitting, Provenance, Validation
 
 # A work is listed if the paragraph holds its key.
 _REFERENCES = {
+    "Balota et al., 2007": (
+        "Balota, D. A., et al. (2007). The English Lexicon Project. Behavior Research Methods, "
+        "39(3), 445–459."
+    ),
     "Coltheart et al., 1977": (
         "Coltheart, M., Davelaar, E., Jonasson, J. T., & Besner, D. (1977). Access to the internal "
         "lexicon. In S. Dornic (Ed.), Attention and performance VI (pp. 535–555). Erlbaum."
@@ -79,7 +84,10 @@ def _estimation(fitting: Fitting, provenance: Provenance, norms: str) -> Iterato
     if fitting.spread_matched:
         yield "They were rescaled to the mean and standard deviation of the training ratings."
     if fitting.folds is None:
-        yield f"They were tested on {provenance.human}, whose words were left out of training."
+        yield (
+            f"They were tested on {provenance.human}, whose words were left out of training "
+            f"(seed {fitting.seed})."
+        )
         return
     yield (
         f"Each rated word was estimated without its own rating, by {fitting.folds}-fold "
@@ -91,6 +99,9 @@ def _estimation(fitting: Fitting, provenance: Provenance, norms: str) -> Iterato
 
 
 def _accuracy(result: Validation) -> Iterator[str]:
+    if result.unmatched:
+        lack = "a vector" if result.provenance.fitting else "an estimate"
+        yield f"Rated words without {lack} (n = {len(result.unmatched):,}) were excluded."
     if result.provenance.rescaled:
         yield "The estimates were mapped linearly from their own scale to that of the ratings."
     yield "The estimates' correlation with the ratings was {}.".format(
@@ -132,11 +143,13 @@ def _contamination(result: Validation) -> Iterator[str]:
         f"{test.format(count=len(table))}; {table['differs'].sum()} of {len(table)} differed at "
         "the 5% level."
     )
+    if set(ELP.values()) <= set(table.index.unique("variable")):
+        yield "ELP stands for the English Lexicon Project (Balota et al., 2007)."
     if provenance.built_in_covariates and LOG_FREQUENCY in table.index.unique("variable"):
         yield (
             f"Frequencies are wordfreq's for the language “{provenance.language}” (Speer, 2022), "
-            f"and neighbourhood size (Coltheart et al., 1977) was counted among its up to "
-            f"{LEXICON_SIZE:,} most frequent words."
+            f"and neighbourhood size (Coltheart et al., 1977) was counted among its "
+            f"most frequent words (at most {LEXICON_SIZE:,})."
         )
 
 

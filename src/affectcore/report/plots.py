@@ -7,7 +7,19 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from affectcore.errors import InputError, examples
-from affectcore.report.style import BLUE, FAINT, FONT_SIZE, GREY, INK, RED, label, literal, panels
+from affectcore.report.style import (
+    BLUE,
+    FAINT,
+    FONT_SIZE,
+    GREY,
+    INK,
+    MARGIN,
+    RED,
+    label,
+    literal,
+    margin_for,
+    panels,
+)
 from affectcore.validation.display import correlation
 from affectcore.validation.matching import find_name
 from affectcore.validation.results import Validation
@@ -40,7 +52,7 @@ def _note(panel: Axes, text: str) -> None:
 def plot_estimates(result: Validation, norm: str | None = None) -> Figure:
     """Ratings against estimates, with the mean rating in each band of the estimates."""
     bands = _rows_by_norm(result, "calibration", norm)
-    figure, axes = panels(len(bands))
+    figure, axes = panels(len(bands), margin=MARGIN)
     for panel, (name, band) in zip(axes, bands.items(), strict=True):
         pairs = result.pairs[name]
         _cloud(panel, pairs["estimate"], pairs["human"])
@@ -71,7 +83,7 @@ def plot_circumplex(
         chosen_norms(list(result.pairs), name)
     across, up = result.pairs[norms[0]].align(result.pairs[norms[1]], join="inner", axis=0)
     titles = {"human": "Human ratings", "estimate": "Estimates"}
-    figure, axes = panels(1 if side else 2)
+    figure, axes = panels(1 if side else 2, margin=MARGIN)
     for panel, column in zip(axes, [side] if side else titles, strict=True):
         _cloud(panel, across[column], up[column])
         # Both sides get the same limits, so that shrinkage shows.
@@ -89,7 +101,9 @@ def plot_contamination(result: Validation, norm: str | None = None) -> Figure:
     tables = _rows_by_norm(result, "contamination", norm)
     bounds = result.contamination[["difference_low", "difference_high"]]
     reach = 1.08 * max(bounds.abs().to_numpy().max(), 0.05)
-    figure, axes = panels(len(tables), height=1.0 + 0.22 * max(map(len, tables.values())))
+    names = {name: literal(name, 24) for name in result.contamination.index.unique("variable")}
+    height = 1.0 + 0.22 * max(map(len, tables.values()))
+    figure, axes = panels(len(tables), height=height, margin=margin_for(list(names.values())))
     for panel, (name, table) in zip(axes, tables.items(), strict=True):
         places, differs = np.arange(len(table)), table["differs"].to_numpy()
         panel.axvline(0, color=FAINT, linewidth=1, zorder=0)
@@ -97,7 +111,7 @@ def plot_contamination(result: Validation, norm: str | None = None) -> Figure:
         panel.hlines(places, table["difference_low"], table["difference_high"], colours)
         for rows, face, edge in ((differs, RED, RED), (~differs, "white", GREY)):
             panel.plot(table["difference"][rows], places[rows], "o", ms=4.5, mfc=face, mec=edge)
-        panel.set_yticks(places, [literal(variable, 24) for variable in table.index])
+        panel.set_yticks(places, [names[variable] for variable in table.index])
         panel.set(xlim=(-reach, reach), ylim=(len(table) - 0.5, -0.5))
         panel.xaxis.set_major_locator(MaxNLocator(4, symmetric=True, steps=[1, 2, 5, 10]))
         label(panel, name, "Difference in r")
@@ -107,7 +121,7 @@ def plot_contamination(result: Validation, norm: str | None = None) -> Figure:
 def plot_frequency(result: Validation, norm: str | None = None) -> Figure:
     """RMSE in each band of word frequency, with its 95% interval."""
     tables = _rows_by_norm(result, "by_frequency", norm)
-    figure, axes = panels(len(tables), height=2.3)
+    figure, axes = panels(len(tables), height=2.3, margin=MARGIN)
     for panel, (name, table) in zip(axes, tables.items(), strict=True):
         panel.vlines(table.index, table["rmse_low"], table["rmse_high"], BLUE)
         panel.plot(table.index, table["rmse"], "o-", color=BLUE, ms=4, linewidth=1)
@@ -126,7 +140,7 @@ def plot_calibration(result: Validation, norm: str | None = None) -> Figure:
         kinds.append(("by frequency", result.by_frequency, RED, "s", 0.1))
     level = result.provenance.level
     lowest = min(level - 0.1, *(kind[1]["coverage_low"].min() for kind in kinds))
-    figure, axes = panels(len(norms), height=2.3)
+    figure, axes = panels(len(norms), height=2.3, margin=MARGIN)
     for panel, name in zip(axes, norms, strict=True):
         panel.axhline(level, color=GREY, linewidth=0.8, linestyle="--")
         for title, table, colour, marker, shift in kinds:

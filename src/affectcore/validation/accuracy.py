@@ -24,13 +24,16 @@ def _errors(pairs: pd.DataFrame) -> Floats:
 
 
 def _covered(pairs: pd.DataFrame) -> Row:
-    bounded = pairs.dropna(subset=["low", "high"]) if "low" in pairs else pairs[:0]
-    if bounded.empty:
+    if "low" not in pairs:
         return {}
-    hits = int(bounded["human"].between(bounded["low"], bounded["high"]).sum())
+    values = np.array([pairs["low"], pairs["human"], pairs["high"]])
+    low, human, high = values[:, np.isfinite(values).all(axis=0)]
+    if len(human) == 0:
+        return {}
+    hits = int(np.count_nonzero((low <= human) & (human <= high)))
     return {
-        **statistics.proportion_interval(hits, len(bounded)).named("coverage"),
-        "width": float((bounded["high"] - bounded["low"]).mean()),
+        **statistics.proportion_interval(hits, len(human)).named("coverage"),
+        "width": float(np.mean(high - low)),
     }
 
 

@@ -15,13 +15,15 @@ from affectcore.validation.matching import FEWEST_WORDS, rows_for
 LEXICAL, BEHAVIOURAL, SEMANTIC, OTHER = KINDS = ("lexical", "behavioural", "semantic", "other")
 
 # Of the English Lexicon Project's sixty columns, the five that Hollis et al. use.
-_ELP = {
+ELP = {
     "LgSUBTLWF": "ELP log frequency",
     "Length": "ELP length",
     "Ortho_N": "ELP neighbourhood size",
     "I_Mean_RT": "ELP decision time",
     "I_NMG_Mean_RT": "ELP naming time",
 }
+
+_MOSTLY = 0.95
 
 # The kind only groups the variables in the verdict. All are tested alike.
 _KIND_BY_NAME = {
@@ -70,9 +72,13 @@ def given_covariates(tables: Any, words: pd.Index, taken: set[str]) -> Iterator[
     for source in tables if isinstance(tables, list | tuple) else [tables]:
         given = as_ratings(source)
         table = given.means
-        if set(_ELP) < set(table.columns):
-            table = table[list(_ELP)].rename(columns=_ELP)
+        if set(ELP) < set(table.columns):
+            table = table[list(ELP)].rename(columns=ELP)
         rows = rows_for(words, table)
+        # "Turkey" is rarer than "turkey", so case is ignored only if the tables' habits differ.
+        exact = words.isin(table.index)
+        if exact.sum() >= _MOSTLY * rows.notna().any(axis=1).sum():
+            rows = table.reindex(words)
         if (shared := int(rows.notna().any(axis=1).sum())) < FEWEST_WORDS:
             raise InputError(
                 f"The covariates ({given.name}) hold only {shared} of the {len(words):,} words; "

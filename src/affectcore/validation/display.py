@@ -76,7 +76,7 @@ def formatted(table: pd.DataFrame) -> pd.DataFrame:
 
     shown = {}
     for column in table.columns:
-        if column.endswith(("_low", "_high")):
+        if column == "kind" or column.endswith(("_low", "_high")):
             continue
         heading, texts = _HEADINGS.get(column, column), cells(column, column)
         if f"{column}_low" in table:
@@ -90,12 +90,17 @@ def formatted(table: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame(shown, index=table.index)
 
 
-def as_text(table: pd.DataFrame) -> str:
-    """Aligned columns, with a repeated first label left out."""
-    shown = formatted(table).reset_index().astype(str)
+def flattened(table: pd.DataFrame) -> pd.DataFrame:
+    """`formatted`, with the labels as its first columns, each shown once for its group of rows."""
+    labels = table.index.to_frame(index=False).astype(str)
+    for depth in reversed(range(1, labels.shape[1])):
+        labels.loc[labels.iloc[:, :depth].duplicated(), labels.columns[depth - 1]] = ""
+    return pd.concat([labels, formatted(table).reset_index(drop=True)], axis=1)
+
+
+def _as_text(table: pd.DataFrame) -> str:
+    shown = flattened(table)
     labels = shown.columns[: table.index.nlevels]
-    if len(labels) > 1:
-        shown[labels[0]] = shown[labels[0]].mask(shown[labels[0]].duplicated(), "")
     columns = []
     for name in shown.columns:
         texts = [name, *shown[name]]
@@ -137,9 +142,14 @@ class Result(ABC):
 
     def __repr__(self) -> str:
         # The verdict comes last, where a terminal leaves it in view.
-        parts = [f"{title}\n{as_text(table)}" for title, table in self._tables().items()]
+        parts = [f"{title}\n{_as_text(table)}" for title, table in self._tables().items()]
         findings = [
-            textwrap.fill(f"- {finding.topic}. {finding.text}", _WIDTH, subsequent_indent="  ")
+            textwrap.fill(
+                f"- {finding.topic}. {finding.text}",
+                _WIDTH,
+                subsequent_indent="  ",
+                break_on_hyphens=False,
+            )
             for finding in self.verdict
         ]
         return "\n\n".join([*parts, "\n".join(["Verdict", *findings])])

@@ -69,8 +69,8 @@ class SplitHalf(Result):
             Finding(
                 str(norm),
                 f"r is {correlation(row['r_validation'])} on the held-out half, against "
-                f"{correlation(row['r_training'])} in training. By the paper's check, the choice "
-                f"of terms {'overfits' if row['overfits'] else 'does not overfit'}. The pooled "
+                f"{correlation(row['r_training'])} in training. The paper's check finds "
+                f"{'a' if row['overfits'] else 'no'} sign of overfitting. The pooled "
                 f"{correlation(row['r_pooled'])} is in-sample.",
                 bool(row["overfits"]),
             )

@@ -14,7 +14,8 @@ from affectcore.validation.display import Finding, correlation, listed
 if TYPE_CHECKING:
     from affectcore.validation.results import Evaluation, Validation
 
-_GRADES = {0.8: "closely", 0.6: "moderately well", 0.0: "only loosely"}
+_ADEQUATE = 0.6
+_GRADES = {0.8: "closely", _ADEQUATE: "moderately well", 0.0: "only loosely"}
 #: With thousands of words, far smaller differences between correlations are reliable.
 _SIZEABLE = 0.05
 _SPREAD_TOLERANCE = 0.05
@@ -39,24 +40,36 @@ def _span(values: pd.Series[float], form: str) -> str:
     return low if low == high else f"{low} to {high}"
 
 
-def _accuracy(result: Validation) -> Finding:
+def _relation(row: Any) -> str:
+    if row.r_low > 0:
+        grade = next(grade for least, grade in _GRADES.items() if round(row.r, 2) >= least)
+        return f"follow the ratings {grade}"
+    return "run against the ratings" if row.r_high < 0 else "show no reliable link to the ratings"
+
+
+def _in_short(result: Validation, findings: list[Finding]) -> Finding:
     groups: dict[str, list[str]] = {}
     for row in _rows(result.scores.sort_values("r", ascending=False)):
-        if row.r_low > 0:
-            relation = f"follow the ratings {next(g for r, g in _GRADES.items() if row.r >= r)}"
-        else:
-            relation = "run against the ratings" if row.r_high < 0 else "show no reliable relation"
-        groups.setdefault(relation, []).append(f"{row.norm} (r = {correlation(row.r, 2)})")
-    clauses = "; they ".join(
-        f"{relation} for {listed(norms)}" for relation, norms in groups.items()
-    )
+        groups.setdefault(_relation(row), []).append(row.norm)
+    clauses = [f"{relation} for {listed(norms)}" for relation, norms in groups.items()]
+    topics = listed([finding.topic.lower() for finding in findings if finding.caution])
+    advice = f"Take care over {topics}." if topics else "None of the checks calls for caution."
+    return Finding("In short", f"The estimates {'; they '.join(clauses)}. {advice}")
+
+
+def _accuracy(result: Validation) -> Finding:
+    scores = result.scores
     words = "held-out words" if result.provenance.fitting else "words"
-    text = f"On {_span(result.scores['n'], ',')} {words}, the estimates {clauses}."
-    if "ceiling" in result.scores:
-        ceilings = result.scores["ceiling"].dropna()
-        caps = listed([f"{correlation(r, 2)} for {norm}" for norm, r in ceilings.items()])
-        text += f" As raters disagree, even a perfect estimate would reach only about {caps}."
-    weak = (result.scores["r"] < 0.6) | (result.scores["r_low"] <= 0)
+    each = listed([f"{correlation(r, 2)} for {norm}" for norm, r in scores["r"].items()])
+    text = f"On {_span(scores['n'], ',')} {words}, r is {each}."
+    if "ceiling" in scores:
+        ceilings = scores["ceiling"].dropna()
+        whole = len(ceilings) == len(scores)
+        caps = [correlation(r, 2) + f" for {norm}" * (not whole) for norm, r in ceilings.items()]
+        text += (
+            f" As raters disagree, even a perfect estimate would reach only about {listed(caps)}."
+        )
+    weak = (scores["r"].round(2) < _ADEQUATE) | (scores["r_low"] <= 0)
     return Finding("Accuracy", text, bool(weak.any()))
 
 
@@ -81,14 +94,14 @@ def _agreement(result: Validation) -> Iterator[Finding]:
     parts = []
     for row in _rows(result.agreement):
         share = getattr(row, "share", None)
-        attained = "" if pd.isna(share) else f", {share:.0%} of the attainable variance"
+        attained = "" if pd.isna(share) else f"; {share:.0%} of the attainable variance"
         parts.append(
             f"{row.norm} at r = {correlation(row.r, 2)} "
-            f"(the ratings: {correlation(row.r_human, 2)}{attained})"
+            f"(ratings {correlation(row.r_human, 2)}{attained})"
         )
     if parts:
         source = result.provenance.independent
-        yield Finding("Independent norms", f"The estimates predict {source}'s {listed(parts)}.")
+        yield Finding("Independent norms", f"In {source}, the estimates predict {listed(parts)}.")
 
 
 def _contamination(result: Validation, kind: str) -> Iterator[Finding]:
@@ -107,31 +120,39 @@ def _contamination(result: Validation, kind: str) -> Iterator[Finding]:
     if differing.empty:
         bound = table[["difference_low", "difference_high"]].abs().to_numpy().max()
         text = (
-            f"None found: estimates and ratings do not differ reliably in their correlations with "
+            f"None found. Estimates and ratings do not differ reliably in their correlations with "
             f"{variables}. The data allow differences of up to {correlation(bound, 2)}."
         )
         unsure = bool(bound >= 2 * _SIZEABLE)
         yield Finding(topic, text + " More words are needed to rule it out." * unsure, unsure)
         return
-    sizeable = bool(abs(differing["difference"].iloc[0]) >= _SIZEABLE)
-    largest = [
-        f"{row.norm} with {row.variable} ({correlation(row.estimate)} for the estimates, "
-        f"{correlation(row.human)} for the ratings)"
-        for row in _rows(differing[:_NAMED_DIFFERENCES])
+    yield _differences(result, kind, differing, f"{len(table)} correlations with {variables}")
+
+
+def _differences(result: Validation, kind: str, differing: pd.DataFrame, tested: str) -> Finding:
+    large = differing[differing["difference"].abs() >= _SIZEABLE]
+    # Pure noise moves every correlation toward zero, and that is no contamination.
+    weakened = (large["estimate"] / large["human"]).between(0, 1)
+    named = (differing if weakened.all() else large[~weakened])[:_NAMED_DIFFERENCES]
+    parts = [
+        f"{row.norm} with {row.variable} (estimates {correlation(row.estimate)}, "
+        f"ratings {correlation(row.human)})"
+        for row in _rows(named)
     ]
+    size = "Possible" if weakened.all() else "Present"
     text = (
-        f"{'Present' if sizeable else f'Slight (under {correlation(_SIZEABLE, 2)})'}: "
-        f"{len(differing)} of {len(table)} correlations with {variables} "
-        f"{'differs' if len(differing) == 1 else 'differ'} reliably from the human "
-        f"{'one' if len(differing) == 1 else 'ones'}"
-        f"{', most of all' if len(differing) > len(largest) else ':'} {listed(largest)}."
+        f"{f'Slight (under {correlation(_SIZEABLE, 2)})' if large.empty else size}. "
+        f"Estimates and ratings differ reliably in {len(differing)} of {tested}"
+        f"{', notably' if len(differing) > len(named) else ':'} {listed(parts)}."
     )
-    if sizeable:
-        text += " Control for these variables when you use the estimates as predictors"
+    if not weakened.all():
         fitting = result.provenance.fitting
         curable = kind == LEXICAL and fitting and not fitting.decontaminated
-        text += ", or fit again with --decontaminate." if curable else "."
-    yield Finding(topic, text, sizeable)
+        text += " An effect of the estimates may really be one of these variables: control for them"
+        text += ", or use --decontaminate." if curable else "."
+    elif not large.empty:
+        text += " The large differences are all weaker correlations, as random error also gives."
+    return Finding(_VARIABLES[kind][0], text, not large.empty)
 
 
 def _spread(result: Validation) -> Finding:
@@ -185,8 +206,7 @@ def _coverage(result: Validation) -> Iterator[Finding]:
 
 def _limits(result: Validation) -> Finding:
     text = "The figures hold for words like the rated ones; names and rarer words may fare worse."
-    if result.unmatched:
-        count = len(result.unmatched)
+    if count := len(result.unmatched):
         text += f" {count:,} rated {'word has' if count == 1 else 'words have'} no estimate."
     if not (result.provenance.fitting or result.provenance.from_extend):
         text += (
@@ -197,7 +217,7 @@ def _limits(result: Validation) -> Finding:
 
 
 def on_validation(result: Validation) -> list[Finding]:
-    return [
+    findings = [
         _accuracy(result),
         *_scale(result),
         *_agreement(result),
@@ -207,6 +227,7 @@ def on_validation(result: Validation) -> list[Finding]:
         *_coverage(result),
         _limits(result),
     ]
+    return [_in_short(result, findings), *findings]
 
 
 def _ranking(norm: str, scores: pd.DataFrame, differences: pd.DataFrame) -> Finding:
@@ -224,8 +245,8 @@ def _ranking(norm: str, scores: pd.DataFrame, differences: pd.DataFrame) -> Find
     if tied:
         return Finding(norm, f"{text}, but is not reliably ahead of {listed(tied)}.")
     lead = correlation(best.r - others[0].r)
-    which = "" if len(others) == 1 else "every other method, and of "
-    return Finding(norm, f"{text}, reliably ahead of {which}{others[0].method} by {lead} in r.")
+    rest = " and of the rest by more" * (len(others) > 1)
+    return Finding(norm, f"{text}, reliably ahead of {others[0].method} by {lead} in r{rest}.")
 
 
 def on_evaluation(result: Evaluation) -> list[Finding]:
