@@ -20,7 +20,7 @@ class Norm(NamedTuple):
     scale: tuple[float, float] | None
     mean: str
     sd: str
-    count: tuple[str, ...] = ()
+    counts: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -141,7 +141,7 @@ def recognise(header: Sequence[str]) -> NormSet | None:
     """The published set whose mean, SD and count columns are all in this header."""
     present = set(map(plain, header))
     for known in CATALOGUE.values():
-        needed = [name for n in known.norms.values() for name in (n.mean, n.sd, *n.count)]
+        needed = [name for n in known.norms.values() for name in (n.mean, n.sd, *n.counts)]
         if present.issuperset(map(plain, needed)):
             return known
     return None

@@ -38,7 +38,7 @@ def fetch(download: Download, title: str) -> Path:
     except OSError as error:  # The errors of requests are among these.
         from requests import HTTPError, RequestException
 
-        if isinstance(error, HTTPError):
+        if isinstance(error, HTTPError) and error.response is not None:
             cause = f"the server answered {error.response.status_code}"
         elif isinstance(error, RequestException):
             cause = "the server cannot be reached; are you offline?"

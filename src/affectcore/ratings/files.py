@@ -93,7 +93,8 @@ def _scales(known: catalogue.NormSet, means: pd.DataFrame) -> dict[str, tuple[fl
     scales = {name: s for name, s in stated.items() if means[name].dropna().between(*s).all()}
     if off := [name for name in stated if name not in scales]:
         notify(
-            f"{examples(off)} of {known.title}: values lie off the published scale, so it is not used."
+            f"{examples(off)} of {known.title}: values lie off the published scale, "
+            "so it is not used."
         )
     return scales
 
@@ -113,8 +114,8 @@ def _published(
         found[f"means {name}"] = numbers(norm.mean if norm else name)
         if norm:
             found[f"sds {name}"] = numbers(norm.sd)
-        if norm and norm.count:
-            found[f"counts {name}"] = known.raters(*map(numbers, norm.count))
+        if norm and norm.counts:
+            found[f"counts {name}"] = known.raters(*map(numbers, norm.counts))
     cells, found = _ratings_only(table.words(words), found, table.source)
     frame = by_word(pc.utf8_rtrim(cells, known.footnote), found, table.source)
 

@@ -45,10 +45,12 @@ def _only_member(archive: zipfile.ZipFile, path: PathLike) -> str:
 
 @contextmanager
 def open_bytes(path: PathLike) -> Iterator[IO[bytes]]:
-    """The content of a plain, gz, bz2 or xz file, or of a zip of one file. "-" is standard input."""
-    from isal.isal_zlib import error as isal_error
+    """The content of a plain, gz, bz2 or xz file, or a zip's one file. "-" is standard input."""
+    from isal import isal_zlib
     from xopen import xopen
 
+    inflating: Any = isal_zlib.error  # Its stub does not say that it is a class.
+    damage = (EOFError, zlib.error, inflating, lzma.LZMAError, zipfile.BadZipFile)
     file = Path("/dev/stdin" if str(path) == "-" else path).expanduser()
     try:
         if file.is_file() and zipfile.is_zipfile(file):
@@ -60,7 +62,7 @@ def open_bytes(path: PathLike) -> Iterator[IO[bytes]]:
         # Given an open file, xopen goes by its content and not by its name.
         with file.open("rb") as raw, xopen(raw, "rb", threads=0) as stream:
             yield stream
-    except (EOFError, zlib.error, isal_error, lzma.LZMAError, zipfile.BadZipFile) as error:
+    except damage as error:
         raise InputError(f"{path} is truncated or damaged: {error}.") from error
     except (OSError, RuntimeError) as error:  # zipfile raises the latter for a password.
         raise InputError(
@@ -82,7 +84,8 @@ def _encoding_of(sample: bytes, path: PathLike) -> str:
     garbled = match is None or (match.encoding == "cp1252" and match.chaos > _MOST_CHAOS)
     if match is None or garbled or str(match).rstrip("\0")[:64].count("\0") > 4:
         raise InputError(
-            f"{path} is not text in UTF-8, Windows-1252, or UTF-16 with a byte-order mark. {_REMEDY}"
+            f"{path} is not text in UTF-8, Windows-1252, or UTF-16 with a byte-order mark. "
+            f"{_REMEDY}"
         )
     if match.encoding == "cp1252":
         notify(f"{path} is not UTF-8 and was read as Windows-1252; encoding= overrides that.")

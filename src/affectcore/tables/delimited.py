@@ -23,6 +23,7 @@ _SAMPLE_BYTES = 1 << 17
 _SAMPLE_ROWS = 200
 _FEWEST_ROWS = 20
 _ARROW_CELL_BYTES, _PYTHON_CELL_BYTES = 24, 90
+_QUOTED_OR_CR = re.compile(rb'("(?<![^\n,\t]")(?:[^"]|"")*+"(?=[\n,\t]))|\r\n?')
 _DECLARED = re.compile(rb'"?sep=([\t ;|,:])"?[,;]*(?=\n)')
 
 
@@ -91,6 +92,9 @@ def list_separator(content: bytes) -> str | None:
 def _table_separator(content: bytes) -> str:
     scores: dict[str, float] = {s: _regularity(content, s) for s in SEPARATORS}
     scores[" "] /= 2  # Spaces also follow separators and fill titles.
+    top = content[:_SAMPLE_BYTES]
+    if top.count(b"\t") == top.count(b",\t") + top.count(b";\t"):
+        scores["\t"] /= 2
     best = max(scores, key=scores.__getitem__)
     return best if scores[best] else list_separator(content) or ","
 
@@ -113,6 +117,8 @@ def _regular_columns(content: memoryview, separator: str, width: int) -> list[pa
 
 
 def _plainly_quoted(content: bytes, start: int, separator: str) -> bool:
+    if content.find(b"\r", start) >= 0:
+        return False
     if content.find(b'"', start) < 0:
         return True
     ends = rf"\x{ord(separator):02x}\n"
@@ -161,11 +167,13 @@ def require_room(
 
 def unix_lines(content: bytes) -> bytes:
     """Text in which every line, the last too, ends in one line feed."""
-    if b"\r" in content:
+    first_cr = content.find(b"\r")
+    if 0 <= content.find(b"\n") < first_cr:  # The lines end in LF, so a CR may be part of a field.
+        content = _QUOTED_OR_CR.sub(lambda match: match[1] or b"\n", content)
+    elif first_cr >= 0:
         # Python's csv module ends lines in CR CR LF when a file is opened carelessly on Windows.
-        if b"\r\r\n" in content[:_SAMPLE_BYTES]:
-            content = content.replace(b"\r\r\n", b"\n")
-        content = content.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+        ending = b"\r\r\n" if content.startswith(b"\r\r\n", first_cr) else b"\r\n"
+        content = content.replace(ending, b"\n").replace(b"\r", b"\n")
     return content.rstrip(b"\0\x1a\n") + b"\n"  # Old tools pad with NULs or end with Ctrl-Z.
 
 

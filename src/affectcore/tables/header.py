@@ -10,6 +10,8 @@ from affectcore.tables.numbers import is_label, is_number
 
 Cells = Sequence[str]
 
+HEAD_ROWS = 120  # Enough to reach past prose above a table.
+
 _STATISTICS = frozenset({"m", "mean", "sd", "n"})
 # What stands in the word column of a row of units, a lower header row or a Markdown rule.
 _NO_WORD = re.compile(r"|[-–—:]+|[(\[].*[)\]]|text|string|str|units?", re.IGNORECASE)
@@ -27,7 +29,7 @@ class Header:
 def _numeric_columns(rows: Sequence[Cells]) -> list[int]:
     with_numbers = [row for row in rows if any(map(is_number, row))]
     # The later rows are data, even beneath export details that hold numbers.
-    data = with_numbers[len(with_numbers) // 3 :][-20:]
+    data = [*with_numbers[len(with_numbers) // 3 :][-20:], *rows[(len(rows) + 1) // 2 :][-20:]]
     return [
         position
         for position, cells in enumerate(zip(*data, strict=True))
@@ -48,23 +50,26 @@ def _is_unlabelled_header(row: Cells, numeric: list[int]) -> bool:
 
 
 def _main_row(rows: Sequence[Cells], lines: Sequence[int], numeric: list[int]) -> int | None:
-    labels = [sum(is_label(row[p]) for p in numeric) for row in rows]
-    data = [
-        position
-        for position, row in enumerate(rows)
-        if sum(is_number(row[p]) for p in numeric) >= max(labels[position], 1)
-    ]
-    # Export details above the header may hold numbers, and so look like a few rows of data.
-    early = range(data[_MOST_DETAIL_ROWS] if len(data) > _MOST_DETAIL_ROWS else len(rows))
+    labels: list[int] = []
+    data: list[int] = []
+    for position, row in enumerate(rows):
+        labels.append(sum(is_label(row[p]) for p in numeric))
+        if sum(is_number(row[p]) for p in numeric) >= max(labels[position], 1):
+            data.append(position)
+        # Export details above the header may hold numbers, and so look like a few rows of data.
+        if len(data) > _MOST_DETAIL_ROWS:
+            break
     # A lone cell on the left is a title.
-    candidates = [p for p in early if labels[p] and any(rows[p][1:])]
+    candidates = [p for p, count in enumerate(labels) if count and any(rows[p][1:])]
     for says_word in (is_called_word, names_words):
         if named := [p for p in candidates if any(map(says_word, rows[p]))]:
             return named[0]
     if _is_unlabelled_header(rows[0], numeric):
         return 0
     for position in candidates:
-        set_off = lines[position] > lines[position - 1] + 1 and rows[position] not in rows[:position]
+        set_off = (
+            lines[position] > lines[position - 1] + 1 and rows[position] not in rows[:position]
+        )
         details = sum(row < position for row in data)
         if set_off and labels[position] == len(numeric) and 0 < 2 * details < len(data):
             return position
@@ -123,6 +128,8 @@ def find_header(rows: Sequence[Cells], lines: Sequence[int]) -> Header:
 
     def continues_header(row: Cells) -> bool:
         cells = [row[p] for p in numeric]
+        if not any(cells):  # pandas names the index on a row of its own.
+            return any(is_called_word(row[p]) and not rows[main][p] for p in words)
         no_word = all(_NO_WORD.fullmatch(row[p]) or row[p] == rows[main][p] for p in words)
         return no_word and any(map(is_label, cells)) and not any(map(is_number, cells))
 

@@ -11,14 +11,13 @@ from numpy.typing import NDArray
 from affectcore.errors import InputError, examples, notify
 from affectcore.tables.escaping import unescape
 from affectcore.tables.grid import Grid
-from affectcore.tables.header import Header, find_header
+from affectcore.tables.header import HEAD_ROWS, Header, find_header
 from affectcore.tables.names import names_words
 from affectcore.tables.numbers import is_number
 from affectcore.tables.table import Table
 
 Mask = NDArray[np.bool_]
 
-_HEAD_ROWS = 120
 _EVERYONE = re.compile(r"\b(all|total|overall|combined)\b", re.IGNORECASE)
 
 
@@ -60,7 +59,7 @@ def _remarks(grid: Grid, header: Header, filled: NDArray[np.bool_], rows: Mask) 
     if not header.numeric or not lone.any():
         return np.zeros_like(rows)
     after_blank = np.diff(grid.lines, prepend=grid.lines[0]) > 1
-    after_blank[1:] |= ~filled.any(axis=0)[:-1]
+    after_blank[1:] |= ~filled[:, :-1].any(axis=0)
     last_data = np.flatnonzero(rows & ~lone).max(initial=0)
     footer = np.arange(len(rows)) > last_data
     footer &= (grid.widths == 1) | np.maximum.accumulate(after_blank & footer)
@@ -115,10 +114,10 @@ def arrange(grid: Grid) -> Table:
     if not grid.columns:
         raise InputError(f"{grid.source} is empty.")
     grid = _with_row_names(_without_margin(grid))
-    head = grid.rows(_HEAD_ROWS)
-    header = find_header(head, grid.lines[:_HEAD_ROWS].tolist())
+    head = grid.rows(HEAD_ROWS)
+    header = find_header(head, grid.lines[:HEAD_ROWS].tolist())
     filled = np.array([_filled(column) for column in grid.columns])
-    rows = filled.any(axis=0)
+    rows: Mask = np.asarray(filled.any(axis=0))
     rows[: header.first_data_row] = False
     if header.row is not None and header.numeric:
         # Files that were joined end to end repeat their header.

@@ -104,14 +104,15 @@ class Table:
         if 4 * (good + near) > good + len(texts):
             place = self.place(int(bad.argmax()), position)
             notify(
-                f"{place}: the column was left out, as most cells, like {texts[0].as_py()[:60]!r}, are not numbers."
+                f"{place}: the column was left out, as most cells, "
+                f"like {texts[0].as_py()[:60]!r}, are not numbers."
             )
 
     def numbers(self, position: int, *, required: bool = True) -> NDArray[np.float64] | None:
         """A column's numbers, NaN where missing. Unless `required`, None if it is mostly text."""
         values, bad, ambiguous = self._parse(position)
-        good = np.count_nonzero(~np.isnan(values))
-        if not required and not ambiguous and good < max(np.count_nonzero(bad), 1):
+        good = int(np.count_nonzero(~np.isnan(values)))
+        if not required and not ambiguous and good < max(int(bad.sum()), 1):
             self._mention_if_numberlike(position, bad, good)
             return None
         if bad.any():

@@ -2,36 +2,55 @@
 
 from pathlib import Path
 
-from affectcore.errors import InputError
+import numpy as np
+import pyarrow as pa
+
+from affectcore.errors import InputError, notify
 from affectcore.outputs import PathLike
 from affectcore.tables import delimited
-from affectcore.tables.grid import from_rows
+from affectcore.tables.grid import Grid, from_rows
+from affectcore.tables.header import HEAD_ROWS, find_header
 from affectcore.tables.layout import arrange
+from affectcore.tables.names import word_columns
 from affectcore.tables.reading import read_content
 from affectcore.tables.table import Table
 
-_ON_ONE_LINE = 3  # Fewer may be a phrase, such as "well, well".
+
+def _each_cell(grid: Grid) -> Table:
+    if not grid.columns:
+        raise InputError(f"{grid.source} is empty.")
+    width, height = len(grid.columns), len(grid.lines)
+    by_row = np.arange(width * height).reshape(width, height).T.ravel()
+    cells = pa.concat_arrays(grid.columns).take(by_row)
+    return Table(grid.source, ["word"], [cells], grid.lines.repeat(width), "text")
+
+
+def _runs_on(grid: Grid) -> bool:
+    """Whether words follow each other along the lines, and not down one column."""
+    head = grid.rows(HEAD_ROWS)
+    header = find_header(head, grid.lines[:HEAD_ROWS].tolist())
+    unheaded = header.row is None and not header.numeric
+    rivals = word_columns(header.names, list(zip(*head, strict=True)))
+    return len(head) == 1 or (unheaded and len(rivals) > 1)
 
 
 def _from_text(content: bytes, path: PathLike) -> Table:
-    source = str(path)
-    is_csv = not {".csv", ".tsv"}.isdisjoint(suffix.lower() for suffix in Path(path).suffixes)
+    source, line_count = str(path), content.count(b"\n")
     separator = delimited.list_separator(content)
-    if separator and content.count(b"\n") == 1:
-        cells = next(delimited.split_rows(content.decode(), separator))[1]
-        if len(cells) >= _ON_ONE_LINE:
-            grid = from_rows(((1, [cell]) for cell in cells), source, "text")
+    # One line with one comma is a phrase, such as "well, well".
+    if separator and (line_count > 1 or content.count(separator.encode()) > 1):
+        grid = delimited.read(content, source, separator)
+        if not grid.columns or not _runs_on(grid):
             return arrange(grid)
-    elif separator:
-        return arrange(delimited.read(content, source, separator))
-    if is_csv or content.count(b'"\n') == content.count(b"\n"):
+        if line_count > 1:
+            notify(f"{source} has several words on a line and no header, so all were read.")
+        return _each_cell(grid)
+    is_csv = not {".csv", ".tsv"}.isdisjoint(suffix.lower() for suffix in Path(path).suffixes)
+    if is_csv or content.count(b'"\n') == line_count:
         return arrange(delimited.read(content, source, delimited.NO_SEPARATOR))
     delimited.require_room(content, source, columns=1)
-    lines = content.decode().split("\n")
-    grid = from_rows(((n, [line]) for n, line in enumerate(lines, start=1)), source, "text")
-    if not grid.columns:
-        raise InputError(f"{path} is empty.")
-    return Table(source, ["word"], grid.columns, grid.lines, "text")
+    lines = enumerate(content.decode().split("\n"), start=1)
+    return _each_cell(from_rows(((number, [line]) for number, line in lines), source, "text"))
 
 
 def read_words(path: PathLike, encoding: str | None = None) -> list[str]:

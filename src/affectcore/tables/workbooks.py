@@ -39,5 +39,5 @@ def sheets(content: bytes, source: str) -> Iterator[tuple[str, Grid]]:
                     yield sheet.name, grid
     except (CalamineError, zipfile.BadZipFile) as error:
         raise InputError(
-            f"{source} is damaged, locked with a password, or not a workbook: {error}."
+            f"{source} is damaged, locked, too large or not a workbook ({error}). {_REMEDY}"
         ) from error
