@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from importlib import metadata
 
 from affectcore.lexical import LEXICON_SIZE, LOG_FREQUENCY
-from affectcore.validation.covariates import ELP
+from affectcore.norms.covariates import ELP
 from affectcore.validation.display import correlation, listed
 from affectcore.validation.results import Evaluation, Fitting, Provenance, Validation
 

@@ -9,19 +9,11 @@ import pandas as pd
 
 from affectcore.errors import InputError, examples, notify
 from affectcore.lexical import LENGTH, LOG_FREQUENCY, lexical_covariates, rarest_log_frequency
+from affectcore.norms.covariates import covariate_columns
 from affectcore.ratings import as_ratings
 from affectcore.validation.matching import FEWEST_WORDS, rows_for
 
 LEXICAL, BEHAVIOURAL, SEMANTIC, OTHER = KINDS = ("lexical", "behavioural", "semantic", "other")
-
-# Of the English Lexicon Project's sixty columns, the five that Hollis et al. use.
-ELP = {
-    "LgSUBTLWF": "ELP log frequency",
-    "Length": "ELP length",
-    "Ortho_N": "ELP neighbourhood size",
-    "I_Mean_RT": "ELP decision time",
-    "I_NMG_Mean_RT": "ELP naming time",
-}
 
 _MOSTLY = 0.95
 
@@ -71,9 +63,7 @@ def given_covariates(tables: Any, words: pd.Index, taken: set[str]) -> Iterator[
     taken = set(taken)
     for source in tables if isinstance(tables, list | tuple) else [tables]:
         given = as_ratings(source)
-        table = given.means
-        if set(ELP) < set(table.columns):
-            table = table[list(ELP)].rename(columns=ELP)
+        table = covariate_columns(given.means)
         rows = rows_for(words, table)
         # "Turkey" is rarer than "turkey", so case is ignored only if the tables' habits differ.
         exact = words.isin(table.index)
