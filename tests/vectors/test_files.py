@@ -143,7 +143,7 @@ def test_phrases_with_spaces(write, word2vec, layout, dimension, no_notices):
         ("a\t0.25\t0.5\nb\t0.75\t1\n", ["a", "b"]),
         ("2 2\n\na   0.25  0.5 \r\n\r\nb 0.75 1", ["a", "b"]),
         ("\ufeffa 0.25 0.5\nb 0.75 1\n\n\n", ["a", "b"]),
-        ("2 2\nweb 2.0 0.25 0.5\nroute 66 0.75 1\n", ["web 2.0", "route 66"]),
+        ("2 2\nweb 2.0 0.25 0.50\nroute 66 0.75 1.0\n", ["web 2.0", "route 66"]),
         ("1984 0.25 0.5\n-1 0.75 1\n", ["1984", "-1"]),
         ("2 1\na 0.25 0.5\nb 0.75 1\n", ["a", "b"]),  # GloVe's word and context vectors.
         ("<html> 0.25 0.5\nb 0.75 1\n", ["<html>", "b"]),
@@ -167,6 +167,8 @@ def test_rows_beyond_the_header_are_kept(write):
         ("3 2\na 1 2\nb 3 4 5\nc 6 7\n", "line 3 has the wrong number of values: 3 instead of 2"),
         ("a 0.5 0.25\nb 0.5 0.25\nc 0.1 0.5 0.25\n", "line 3 has the wrong number"),
         ("a 1\nb 1 2 3\nc 4 5 6\n", "line 1 has the wrong number"),
+        ("a 1 2\nb 3 4\nc 5 6 d 7 8\n", "line 3 has the wrong number"),
+        ("a 1 2\rb 3 4\r", "carriage return"),
         ("2 3\na 1\nb 2\n", "line 2 has the wrong number"),
         ("word,valence\njoy,8\n", "not a word2vec, GloVe or fastText file"),
         ("0 300\n", "holds no vector"),

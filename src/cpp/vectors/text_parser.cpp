@@ -31,11 +31,11 @@ std::size_t decimals(std::string_view number) {
   return point == kNowhere ? 0 : number.size() - point - 1;
 }
 
-// Tells a value too many from the end of a phrase such as "web 2.0" or "route 66".
-bool looks_like_value(std::string_view field, std::string_view next_value) {
+// Tells a value too many from part of a phrase such as "web 2.0" or "route 66".
+bool looks_like_value(std::string_view field, std::string_view true_value) {
   if (!is_number(field) || field.back() > '9') return false;
   return field[0] == '-' || field.substr(0, 2) == "0." ||
-         decimals(field) >= std::min<std::size_t>(decimals(next_value), 2);
+         decimals(field) >= std::min<std::size_t>(decimals(true_value), 2);
 }
 
 }  // namespace
@@ -83,9 +83,10 @@ void TextParser::part_word_from_values(Record& record, bool ends_file) const {
   for (std::size_t field = dimension(); field < fields; ++field) {
     tail = first_field(rest);
     rest = line.substr(static_cast<std::size_t>(tail.data() - line.data()) + tail.size());
-  }
-  if (fields > dimension() + 1 && looks_like_value(tail, first_field(rest))) {
-    fail(record.place, wrong_count());
+    if (field > dimension() &&
+        looks_like_value(tail, line.substr(line.find_last_of(kSeparators) + 1))) {
+      fail(record.place, wrong_count());
+    }
   }
   const std::size_t length =
       tail.empty() ? line.find_first_not_of(kSeparators) - 1 : line.size() - rest.size();

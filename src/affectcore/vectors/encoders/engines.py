@@ -1,15 +1,16 @@
 """The two ways to run an encoder. Words of one token count go together, so nothing is padded."""
 
 from collections import defaultdict
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 
 from affectcore.arrays import Float32s
-from affectcore.errors import InputError
+from affectcore.errors import InputError, examples
 from affectcore.resources import thread_count
 from affectcore.vectors.encoders.models import Model
 from affectcore.vectors.encoders.recipe import Recipe
@@ -47,7 +48,9 @@ class Engine:
         empty = {*self.tokenize([""])[0], self.unknown_token}
 
         def run(batch: list[Tokens]) -> Float32s:
-            matrix = self.run([spellings[tokens][0] for tokens in batch], batch)
+            spelled = [spellings[tokens][0] for tokens in batch]
+            with _as_input_error(f"The encoder failed on {examples(spelled, 2)}"):
+                matrix = self.run(spelled, batch)
             matrix[[empty.issuperset(tokens) for tokens in batch]] = 0
             return np.repeat(matrix, [len(spellings[tokens]) for tokens in batch], axis=0)
 
@@ -63,13 +66,19 @@ class Engine:
 
 def load_engine(model: Model) -> Engine:
     """onnxruntime if the model has an export that it can run alone, else sentence-transformers."""
-    try:
+    with _as_input_error(f"Cannot load the encoder {model.location}"):
         export = model.export()
         return _onnx_engine(model.folder, *export) if export else _torch_engine(model)
+
+
+@contextmanager
+def _as_input_error(failure: str) -> Iterator[None]:
+    try:
+        yield
     except (InputError, MemoryError):
         raise
     except Exception as error:  # tokenizers and onnxruntime raise nothing more specific.
-        raise InputError(f"Cannot load the encoder {model.location}: {error}") from error
+        raise InputError(f"{failure}: {error}") from error
 
 
 def _onnx_engine(folder: Path, export: Path, recipe: Recipe) -> Engine:
@@ -122,15 +131,21 @@ def _torch_engine(model: Model) -> Engine:
             "pip install 'affectcore[sentence-transformers]'"
         ) from error
 
+    from threadpoolctl import ThreadpoolController
+
     model.fetch_weights()
     network = SentenceTransformer(str(model.folder), local_files_only=True)
+    pools = ThreadpoolController()
 
     def tokenize(words: list[str]) -> list[list[int]]:
+        if not callable(network.tokenizer):  # A static model has a bare tokenizers.Tokenizer.
+            return [network.tokenizer.encode(word).ids for word in words]
         ids: list[list[int]] = network.tokenizer(words, truncation=True)["input_ids"]
         return ids
 
     def run(words: list[str], _tokens: list[Tokens]) -> Float32s:
-        matrix = network.encode(words, batch_size=len(words), show_progress_bar=False)
+        with pools.limit(limits=thread_count(), user_api="openmp"):
+            matrix = network.encode(words, batch_size=len(words), show_progress_bar=False)
         return np.array(matrix, dtype=np.float32)
 
-    return Engine(tokenize, run, network.tokenizer.unk_token_id, workers=1)
+    return Engine(tokenize, run, getattr(network.tokenizer, "unk_token_id", None), workers=1)

@@ -28,6 +28,7 @@ _MISTAKES = {
     ),
     rb"\x93NUMPY": "it is a NumPy array, which has no words. Use Vectors(words, matrix).",
     rb"\xff\xfe|\xfe\xff": "it is UTF-16 text. Save it as UTF-8.",
+    rb"[^\n\r\0]+\r[^\n]+\Z": "its lines end in a bare carriage return. Save it with line feeds.",
     rb"(?s).{257}ustar[\0 ]": "it is a tar archive. Unpack it first.",
     rb"\x28\xb5\x2f\xfd|7z\xbc\xaf|Rar!\x1a": "it is a zstd, 7z or RAR archive. Unpack it first.",
 }
