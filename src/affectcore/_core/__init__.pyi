@@ -3,6 +3,7 @@ from collections.abc import Callable
 from . import cosine as cosine
 from . import graph as graph
 from . import stepwise as stepwise
+from . import tables as tables
 from . import text as text
 from . import vectors as vectors
 

@@ -2,7 +2,7 @@
 
 import typer
 
-from affectcore.cli import extend
+from affectcore.cli import clusters, evaluate, extend, score, validate
 from affectcore.cli.terminal import run
 
 app = typer.Typer(
@@ -14,7 +14,16 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 
-for command in (extend.extend, extend.predict):
+for command in (
+    extend.extend,
+    extend.predict,
+    evaluate.evaluate,
+    validate.validate,
+    score.score,
+    score.compare,
+    score.breakdown,
+    clusters.clusters,
+):
     app.command()(command)
 
 

@@ -78,6 +78,11 @@ def extend(
     if save_model:
         model.save(save_model)
     write_estimates(model, asked, output)
+    if report:
+        from affectcore.report import write_report
+        from affectcore.validation import validate
+
+        write_report(validate(model), report)
     say(summary(model))
 
 

@@ -32,7 +32,7 @@ class Regressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
 
     #: The fitted attributes that `predict` needs: arrays or JSON values. Model files hold them.
     saved: ClassVar[tuple[str, ...]] = ()
-    #: Whether it models each rating's noise: it then takes `sample_weight`, shaped like y, and
+    #: Whether it models each rating's noise: it then takes `raters`, shaped like y, and
     #: `return_std`, in `predict_held_out` too.
     probabilistic: ClassVar[bool] = False
 

@@ -1,3 +1,4 @@
+from .clusters import list_clusters as list_clusters
 from .fitting import extend as extend
 from .fitting import fit as fit
 from .model import NormModel as NormModel

@@ -1,6 +1,6 @@
 """The defaults that the functions and the commands share."""
 
-METHOD = "stepwise"
+METHOD = "gp"
 VECTORS = "hf:Xenova/all-MiniLM-L6-v2"
 MULTILINGUAL_VECTORS = "hf:sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 LANGUAGE = "en"

@@ -36,15 +36,15 @@ class Problem:
 
     features: Float32s
     ratings: Floats
-    #: Each rating's precision relative to others, from its rater count.
-    weights: Floats
+    #: How many raters gave each rating; 1 throughout if that is not known.
+    raters: Floats
     #: The widths of the views in `features`. Any further columns are evidence.
     views: tuple[int, ...]
 
     def only(self, rows: Mask) -> "Problem":
         if rows.all():
             return self
-        return Problem(self.features[rows], self.ratings[rows], self.weights[rows], self.views)
+        return Problem(self.features[rows], self.ratings[rows], self.raters[rows], self.views)
 
 
 class _Job(NamedTuple):
@@ -68,7 +68,7 @@ def _jobs(problem: Problem, method: str | Regressor, seed: int) -> Iterator[_Job
         estimator.set_params(**{k: v for k, v in settings.items() if k in estimator.get_params()})
         rows = rated[:, columns[0]]
         part, chosen = problem.only(rows), columns if joint else columns[0]
-        options = {"sample_weight": part.weights[:, chosen]} if estimator.probabilistic else {}
+        options = {"raters": part.raters[:, chosen]} if estimator.probabilistic else {}
         yield _Job(estimator, rows, columns, (part.features, part.ratings[:, chosen]), options)
 
 

@@ -18,6 +18,7 @@ class Method:
 
 
 METHODS = {
+    "gp": Method("gp.GPRegressor", "two-stage Gaussian-process regression"),
     "stepwise": Method("stepwise.StepwiseRegressor", "stepwise linear regression by AIC"),
     "sncut": Method("spectral.SignedSpectralRegressor", "signed spectral clustering"),
     "ncut": Method(

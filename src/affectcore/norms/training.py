@@ -87,7 +87,7 @@ def _require_enough(means: pd.DataFrame, name: str) -> None:
             )
 
 
-def _weights(ratings: Ratings, rows: Mask) -> Floats:
+def _raters(ratings: Ratings, rows: Mask) -> Floats:
     counts = ratings.counts.reindex(columns=ratings.means.columns)[rows]
     counts = counts.where(counts > 0)
     return counts.fillna(counts.median()).fillna(1).to_numpy(float)
@@ -165,7 +165,7 @@ def prepare(
         ratings=given,
         language=language,
         words=means.index.tolist(),
-        problem=Problem(rows, means.to_numpy(float), _weights(given, found), widths),
+        problem=Problem(rows, means.to_numpy(float), _raters(given, found), widths),
         features=features,
         present=present,
         twins=pd.factorize(_twins(words, embeddings)[found])[0],

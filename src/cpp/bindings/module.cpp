@@ -7,5 +7,6 @@ PYBIND11_MODULE(_core, module) {
   register_cosine(module.def_submodule("cosine"));
   register_graph(module.def_submodule("graph"));
   register_stepwise(module.def_submodule("stepwise"));
+  register_tables(module.def_submodule("tables"));
   register_text(module.def_submodule("text"));
 }

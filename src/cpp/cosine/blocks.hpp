@@ -63,6 +63,12 @@ inline void pack(const void* rows, std::size_t count, std::size_t dim, void* pan
   }
 }
 
+inline Buffer<float> packed(Rows block) {
+  Buffer<float> panels(padded(block.count) * block.dim);
+  pack(block.data, block.count, block.dim, panels.data());
+  return panels;
+}
+
 // A value for each thread, made when that thread first needs it.
 template <class T>
 class PerWorker {
@@ -90,6 +96,26 @@ void for_each_strip(Run& run, Rows rows, Rows columns, bool upper_only, Work&& w
     const std::size_t block = chunk / strips;
     const std::size_t first = chunk % strips * length + (upper_only ? block : 0);
     if (first < end) work(block, first, std::min(first + length, end), worker);
+  });
+}
+
+// Calls consume(row block, column block, tile of cosines), from several threads.
+template <class Consume>
+void for_each_tile(Run& run, Rows rows, Rows columns, bool upper_only, Consume&& consume) {
+  const std::size_t block_size = padded(std::max(rows.count, columns.count)) * rows.dim;
+  PerWorker<Buffer<float>> all_units(run), tiles(run);
+  std::vector<Buffer<float>> panels(block_count(columns.count));
+  parallel_for(run, panels.size(), [&](std::size_t block, std::size_t worker) {
+    float* units = all_units.get(worker, block_size).data();
+    panels[block] = packed(normalized(block_of(columns, block), units));
+  });
+  for_each_strip(run, rows, columns, upper_only, [&](auto row, auto first, auto end, auto worker) {
+    float* tile = tiles.get(worker, kBlock * kBlock).data();
+    const Rows units = normalized(block_of(rows, row), all_units.get(worker, block_size).data());
+    for (std::size_t column = first; column < end; ++column) {
+      floats().multiply(units, panels[column].data(), block_of(columns, column).count, tile);
+      consume(row, column, tile);
+    }
   });
 }
 

@@ -99,8 +99,7 @@ class TiledSearch {
       packed.bytes = Buffer<std::uint8_t>(padded(units.count) * 4 * groups_);
       pack(scratch.bytes.data(), units.count, groups_, packed.bytes.data());
     } else {
-      packed.floats = Buffer<float>(padded(units.count) * units.dim);
-      pack(units.data, units.count, units.dim, packed.floats.data());
+      packed.floats = cosine::packed(units);
     }
   }
 

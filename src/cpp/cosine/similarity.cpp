@@ -4,11 +4,6 @@
 namespace affectcore::cosine {
 namespace {
 
-struct Scratch {
-  explicit Scratch(Rows rows) : units(padded(rows.count) * rows.dim), tile(kBlock * kBlock) {}
-  Buffer<float> units, tile;
-};
-
 float clamped(float cosine) { return std::min(std::max(cosine, -1.f), 1.f); }
 
 void store_tile(const float* tile, std::size_t rows, std::size_t columns, float* out,
@@ -29,31 +24,14 @@ void store_transposed(const float* tile, std::size_t rows, std::size_t columns, 
 
 void similarity(Run& run, Rows a, std::optional<Rows> b, float* out) {
   const std::size_t stride = b.value_or(a).count;
-  const bool swapped = stride > a.count;
+  // Packing is worth its cost only if many rows pass the columns.
+  const bool swapped = stride > a.count && a.count < 4 * kBlock;
   const Rows rows = swapped ? *b : a, columns = swapped ? a : b.value_or(a);
-
-  PerWorker<Scratch> scratches(run);
-  std::vector<Buffer<float>> panels(block_count(columns.count));
-  parallel_for(run, panels.size(), [&](std::size_t block, std::size_t worker) {
-    const Rows units =
-        normalized(block_of(columns, block), scratches.get(worker, rows).units.data());
-    panels[block] = Buffer<float>(padded(units.count) * units.dim);
-    pack(units.data, units.count, units.dim, panels[block].data());
-  });
-
-  for_each_strip(run, rows, columns, !b, [&](auto block, auto first, auto end, auto worker) {
-    Scratch& scratch = scratches.get(worker, rows);
-    float* tile = scratch.tile.data();
-    const Rows units = normalized(block_of(rows, block), scratch.units.data());
-    for (std::size_t other = first; other < end; ++other) {
-      const std::size_t width = block_of(columns, other).count;
-      floats().multiply(units, panels[other].data(), width, tile);
-      if (!swapped) {
-        store_tile(tile, units.count, width, out + (block * stride + other) * kBlock, stride);
-      }
-      if (swapped || (!b && other != block)) {
-        store_transposed(tile, units.count, width, out + (other * stride + block) * kBlock, stride);
-      }
+  for_each_tile(run, rows, columns, !b, [&](auto row, auto column, const float* tile) {
+    const std::size_t height = block_of(rows, row).count, width = block_of(columns, column).count;
+    if (!swapped) store_tile(tile, height, width, out + (row * stride + column) * kBlock, stride);
+    if (swapped || (!b && row != column)) {
+      store_transposed(tile, height, width, out + (column * stride + row) * kBlock, stride);
     }
   });
 }

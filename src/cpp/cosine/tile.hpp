@@ -1,7 +1,7 @@
 // The tile engine: dot products of a block of rows with a block of packed columns.
 //
-// The smaller set of vectors is packed once into panels, a few vectors interleaved, and the
-// larger one streams past it a block at a time. Each tile stays in cache for its consumer, which
+// One set of vectors is packed once into panels, a few vectors interleaved, and the
+// other streams past it a block at a time. Each tile stays in cache for its consumer, which
 // stores it (similarity.cpp), keeps the best (nearest.cpp) or applies a kernel function and
 // accumulates (kernel_sums.cpp).
 #pragma once

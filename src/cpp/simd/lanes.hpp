@@ -76,6 +76,18 @@ inline float dot(const float* a, const float* b, std::size_t count) {
   return sum(even + odd);
 }
 
+inline Floats larger(Floats a, Floats b) {
+#if defined(__AVX512F__)
+  return _mm512_maskz_max_ps(0xffff, a, b);
+#elif defined(__AVX2__)
+  return _mm256_max_ps(a, b);
+#elif defined(__x86_64__)
+  return _mm_max_ps(a, b);
+#else
+  return vmaxq_f32(a, b);
+#endif
+}
+
 // A bit for each lane in which a >= b.
 inline std::uint64_t at_least(Floats a, Floats b) {
 #if defined(__AVX512F__)

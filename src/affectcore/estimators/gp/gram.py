@@ -1,0 +1,132 @@
+"""Products with, and solves against, the kernel matrix of a set of points."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+from scipy import linalg
+
+from affectcore import _core
+from affectcore.arrays import Float32s, Floats, Mask
+from affectcore.errors import InputError
+from affectcore.estimators.gp.points import Points
+from affectcore.progress import task
+from affectcore.resources import new_run, require_memory
+
+_LANDMARKS = 256
+# A residual of this share of the noise's SD leaves held-out r unchanged to three decimals.
+_TOLERANCE = 0.07
+_MOST_ITERATIONS = 500
+
+
+class Kernel(NamedTuple):
+    """exp(sum of gamma (cosine - 1) - |coordinates - coordinates'|^2) + evidence . evidence'"""
+
+    gammas: Floats
+    coordinates: Float32s
+
+
+class Gram:
+    """The cosines among `points`, kept for any number of kernels, norms and folds."""
+
+    def __init__(self, points: Points) -> None:
+        require_memory(
+            len(points.widths) * len(points) ** 2,
+            f"A Gaussian process on {len(points):,} ratings",
+            "Use --method ridge, or GPRegressor with a lower max_exact.",
+        )
+        self.points = points
+        with task("Comparing the rated words") as report:
+            self._stored = [_core.cosine.store_cosines(v, new_run(report)) for v in points.views]
+        count = min(_LANDMARKS, len(points))
+        self._landmarks = np.random.default_rng(0).choice(len(points), count, replace=False)
+        self._to_landmarks = [view @ view[self._landmarks].T - 1 for view in points.views]
+
+    def plain(self, gammas: Floats) -> Kernel:
+        return Kernel(gammas, np.empty((len(self.points), 0), np.float32))
+
+    def among_others(self, kernel: Kernel, weights: Floats) -> Floats:
+        """The exponential part of the kernel matrix, without its diagonal, times `weights`."""
+        views = list(zip(self._stored, kernel.gammas.tolist(), strict=True))
+        single = weights.astype(np.float32)
+        return _core.cosine.kernel_product(views, kernel.coordinates, single, new_run()).astype(
+            float
+        )
+
+    def solve(self, kernel: Kernel, noise: Floats, targets: Floats, rows: Mask) -> Floats:
+        """(K + noise)^-1 targets on `rows` alone, column by column. Other rows get zero."""
+        evidence, member = self.points.evidence.astype(float), rows[:, None]
+
+        def product(weights: Floats) -> Floats:
+            linear = evidence @ (evidence.T @ weights)
+            return (self.among_others(kernel, weights) + linear + (1 + noise) * weights) * member
+
+        levels = noise[rows].mean(axis=0)
+        tolerances = _TOLERANCE * np.sqrt(np.minimum(levels, 0.5))
+        precondition = self._preconditioner(kernel, levels, rows)
+        return _conjugate_gradients(product, precondition, targets * member, tolerances)
+
+    def _preconditioner(
+        self, kernel: Kernel, noise: Floats, rows: Mask
+    ) -> Callable[[Floats], Floats]:
+        """The inverse of a low-rank (Nystrom) sketch of the kernel matrix plus its noise."""
+        places, landmarks = kernel.coordinates, self._landmarks
+        squares = np.sum(places**2, axis=1, keepdims=True)
+        ones = np.ones_like(squares)
+        columns = (
+            np.hstack([2 * places, -squares, -ones])
+            @ np.hstack([places, ones, squares])[landmarks].T
+        )
+        for gamma, cosines in zip(kernel.gammas.tolist(), self._to_landmarks, strict=True):
+            columns += gamma * cosines
+        np.exp(np.maximum(columns, -30, out=columns), out=columns)
+        among = columns[landmarks].astype(float) + 1e-3 * np.eye(len(landmarks))
+        root = linalg.solve_triangular(linalg.cholesky(among), np.eye(len(among)))
+        sketch = columns @ root.astype(np.float32)
+        if self.points.evidence.size:
+            sketch = np.hstack([sketch, self.points.evidence])
+        sketch[~rows] = 0
+        strengths, rotation = linalg.eigh((sketch.T @ sketch).astype(float), driver="evd")
+        explained = (strengths.sum() - np.sum(self.points.evidence[rows] ** 2)) / rows.sum()
+        # The last term keeps float32's rounding from making the inverse indefinite.
+        rest = noise + max(1 - explained, 0) + 1e-5 * strengths.max()
+
+        def precondition(residual: Floats) -> Floats:
+            along = rotation.T @ (residual.T.astype(np.float32) @ sketch).T
+            removed = rotation @ (along / (strengths[:, None] + rest))
+            result: Floats = (residual - sketch @ removed.astype(np.float32)) / rest
+            return result
+
+        return precondition
+
+
+def _conjugate_gradients(
+    product: Callable[[Floats], Floats],
+    precondition: Callable[[Floats], Floats],
+    targets: Floats,
+    tolerances: Floats,
+) -> Floats:
+    """SciPy's takes one column at a time; here all share each pass over the matrix."""
+
+    def dots(a: Floats, b: Floats) -> Floats:
+        result: Floats = np.einsum("ij,ij->j", a, b)
+        return result
+
+    def ratio(a: Floats, b: Floats) -> Floats:
+        return np.divide(a, b, out=np.zeros_like(a), where=b > 0)
+
+    solution, residual = np.zeros_like(targets), targets.copy()
+    enough = tolerances**2 * dots(targets, targets)
+    direction, previous = np.zeros_like(targets), np.zeros(targets.shape[1])
+    for _ in range(_MOST_ITERATIONS):
+        if (dots(residual, residual) <= enough).all():
+            return solution
+        step = precondition(residual)
+        current = dots(residual, step)
+        direction = step + ratio(current, previous) * direction
+        moved = product(direction)
+        length = ratio(current, dots(direction, moved))
+        solution += length * direction
+        residual -= length * moved
+        previous = current
+    raise InputError("The Gaussian process did not converge on these vectors. Use --method ridge.")
