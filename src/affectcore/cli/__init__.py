@@ -2,7 +2,7 @@
 
 import typer
 
-from affectcore.cli import clusters, evaluate, extend, score, validate
+from affectcore.cli import evaluate, extend, score, validate
 from affectcore.cli.terminal import run
 
 app = typer.Typer(
@@ -22,7 +22,6 @@ for command in (
     score.score,
     score.compare,
     score.breakdown,
-    clusters.clusters,
 ):
     app.command()(command)
 
