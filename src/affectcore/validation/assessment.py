@@ -85,7 +85,7 @@ def agreement(pairs: Mapping[str, pd.DataFrame], other: Ratings, independent: bo
     rows = {}
     for norm, words in pairs.items():
         if name := find_name(norm, norm_columns(other.means)):
-            both = words.assign(other=rows_for(words.index, other.means[[name]])[name])
+            both = words.assign(other=rows_for(words.index, other.means[[name]].dropna())[name])
             estimates, human, others = both[["estimate", "human", "other"]].dropna().to_numpy().T
             if len(human) < FEWEST_WORDS or statistics.is_constant(others):
                 continue

@@ -112,6 +112,15 @@ class _Trial:
             Ratings(table, scales=training.ratings.scales), self._judge, self._norms
         ).pairs()
 
+    def predictions(self, pairs: Mapping[str, Pairs]) -> pd.DataFrame:
+        """The ratings and every method's estimates, in the ratings' order."""
+        first = next(iter(pairs.values()))
+        columns = {(_HUMAN, norm): words["human"] for norm, words in first.items()}
+        for label, by_norm in pairs.items():
+            columns |= {(label, norm): words["estimate"] for norm, words in by_norm.items()}
+        table = pd.DataFrame(columns, self._judge.means.index).dropna(how="all")
+        return table.rename_axis(index="word", columns=["method", "norm"])
+
     def curve(
         self, label: str, method: str | Regressor, sizes: list[int], whole: Pairs
     ) -> Iterator[accuracy.Row]:
@@ -211,14 +220,10 @@ def cross_validate(
             curve += trial.curve(label, method, sizes, pairs[label])
 
     scores = [{"method": label} | row for label in pairs for row in _fits(pairs[label])]
-    first = next(iter(pairs.values()))
-    columns_of = {(_HUMAN, norm): words["human"] for norm, words in first.items()} | {
-        (label, norm): words["estimate"] for label in pairs for norm, words in pairs[label].items()
-    }
     fold_of = pd.Series(design.folds, word_index(design.training.words), name="fold")
     return Evaluation(
         scores=pd.DataFrame(scores).set_index(["method", "norm"]),
-        predictions=pd.DataFrame(columns_of).rename_axis(index="word", columns=["method", "norm"]),
+        predictions=trial.predictions(pairs),
         differences=_differences(pairs),
         learning_curve=_curve_table(curve),
         folds=fold_of.dropna().astype(np.int64),
