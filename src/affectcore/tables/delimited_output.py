@@ -2,23 +2,30 @@
 
 import json
 from collections.abc import Iterable, Iterator
-from functools import cache
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from numpy.typing import NDArray
 
-from affectcore.tables.escaping import MAY_NEED_ESCAPING, enclose, escape
+from affectcore import _core
+from affectcore.resources import new_run
+from affectcore.tables.escaping import enclose, escape
 from affectcore.tables.names import is_called_word
 
 _TEXT = pa.large_string()
 # Every usual separator, as a spreadsheet may split at another than ours.
 _NEEDS_QUOTES = '[",;\t\r\n]'
-# Ratings have few digits, and looking their text up is several times faster than formatting it.
-_STEPS_PER_UNIT = 10_000
-_MOST_STEPS = 10 * _STEPS_PER_UNIT
-_WORTH_LOOKING_UP = 10_000
+# Text needs quotes or an apostrophe only if it has one of these bytes, and most words have none.
+_SUSPECT = bytes(not 32 < byte < 128 or chr(byte) in '",;-+=@' for byte in range(256))
+_Fields = NDArray[Any] | tuple[NDArray[np.int64], NDArray[np.uint8]]
+
+
+def nan_as_null(column: pa.Array) -> pa.Array:
+    is_float = pa.types.is_float32(column.type) or pa.types.is_float64(column.type)
+    return pc.if_else(pc.is_nan(column), None, column) if is_float else column
 
 
 def as_text(column: pa.Array) -> pa.Array:
@@ -27,60 +34,54 @@ def as_text(column: pa.Array) -> pa.Array:
         cells = column.to_pylist()
         texts = [c if c is None else json.dumps(c, ensure_ascii=False, default=str) for c in cells]
         return pa.array(texts, _TEXT)
-    return pc.cast(column, _TEXT)
+    return pc.cast(nan_as_null(column), _TEXT)
 
 
-@cache
-def _short_decimals() -> pa.Array:
-    steps = np.arange(-_MOST_STEPS, _MOST_STEPS + 1)
-    return pa.concat_arrays([as_text(pa.array(steps / _STEPS_PER_UNIT)), pa.array([""], _TEXT)])
-
-
-def _float_fields(column: pa.Array) -> pa.Array:
-    if len(column) >= _WORTH_LOOKING_UP:
-        values = column.to_numpy(zero_copy_only=False)
-        steps = np.rint(values.clip(-10, 10) * _STEPS_PER_UNIT)
-        if np.count_nonzero(steps / _STEPS_PER_UNIT != values) == column.null_count:
-            steps[np.isnan(steps)] = _MOST_STEPS + 1
-            return _short_decimals().take(steps.astype(np.int32) + _MOST_STEPS)
-    return as_text(column).fill_null("")
+def _buffers(cells: pa.Array) -> tuple[NDArray[np.int64], NDArray[np.uint8]]:
+    _, offsets, text = cells.buffers()
+    bounds = np.frombuffer(offsets, np.int64)[cells.offset : cells.offset + len(cells) + 1]
+    return bounds, np.frombuffer(text or b"", np.uint8)
 
 
 def _text_fields(cells: pa.Array, words: bool) -> pa.Array:
-    special = pc.match_substring_regex(cells, f"{_NEEDS_QUOTES}|{MAY_NEED_ESCAPING}")
-    if not pc.any(special).as_py():
+    bounds, text = _buffers(cells)
+    suspect = np.frombuffer(text[bounds[0] : bounds[-1]].tobytes().translate(_SUSPECT), np.bool_)
+    if not suspect.any():
         return cells
+    special = np.diff(bounds) > 0
+    special[special] = np.logical_or.reduceat(suspect, bounds[:-1][special] - bounds[0])
     escaped = escape(cells.filter(special), formulas=True, spaces=words)
     quoted = enclose(pc.replace_substring(escaped, '"', '""'), '"', '"')
     fields = pc.if_else(pc.match_substring_regex(escaped, _NEEDS_QUOTES), quoted, escaped)
     return pc.replace_with_mask(cells, special, fields)
 
 
-def _fields(name: str, column: pa.Array) -> pa.Array:
+def _fields(name: str, column: pa.Array) -> _Fields:
+    """Rounded numbers as they are, for the core to format; anything else as finished text."""
     if pa.types.is_float32(column.type) or pa.types.is_float64(column.type):
-        return _float_fields(column)
+        values: NDArray[Any] = column.to_numpy(zero_copy_only=False)
+        if _core.tables.are_short(values):
+            return values
     cells = as_text(column).fill_null("")
-    return cells if pa.types.is_integer(column.type) else _text_fields(cells, is_called_word(name))
+    if not pa.types.is_integer(column.type) and not pa.types.is_floating(column.type):
+        cells = _text_fields(cells, is_called_word(name))
+    return _buffers(cells)
 
 
-def _lines(piece: pa.Table, separator: str) -> memoryview:
-    *first, last = map(_fields, piece.column_names, (c.chunk(0) for c in piece.columns))
-    lines = pc.binary_join_element_wise(
-        *first, enclose(last, "", "\n"), pa.scalar(separator, _TEXT)
-    )
-    _, offsets, text = lines.buffers()
-    return memoryview(text)[: np.frombuffer(offsets, np.int64)[len(lines)]]
+def _lines(piece: pa.Table, separator: str) -> list[memoryview]:
+    fields = list(map(_fields, piece.column_names, (c.chunk(0) for c in piece.columns)))
+    return _core.tables.format_rows(fields, len(piece), separator, new_run())
 
 
 def encode(pieces: Iterable[pa.Table], separator: str) -> Iterator[memoryview]:
     """The header and then each piece's rows, in UTF-8."""
     for position, piece in enumerate(pieces):
         if position == 0 and piece.num_columns:
-            yield _lines(
+            yield from _lines(
                 pa.table([[name] for name in piece.column_names], piece.column_names), separator
             )
         if len(piece):
-            yield _lines(piece, separator)
+            yield from _lines(piece, separator)
 
 
 def write(pieces: Iterable[pa.Table], path: Path, separator: str) -> None:

@@ -32,7 +32,14 @@ def is_called_word(name: str) -> bool:
 
 
 def is_list_heading(name: str) -> bool:
-    return is_called_word(name) or plain(name) in {"lemma", "stimuli", "terms", "tokens", "items", "x"}
+    return is_called_word(name) or plain(name) in {
+        "lemma",
+        "stimuli",
+        "terms",
+        "tokens",
+        "items",
+        "x",
+    }
 
 
 def names_words(name: str) -> bool:

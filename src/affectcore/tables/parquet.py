@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 
 from affectcore.errors import InputError
-from affectcore.tables.delimited_output import as_text
+from affectcore.tables.delimited_output import as_text, nan_as_null
 from affectcore.tables.table import Table
 
 MAGIC = b"PAR1"
@@ -41,7 +41,8 @@ def write(pieces: Iterator[pa.Table], path: Path) -> None:
     with pq.ParquetWriter(path, schema, use_dictionary=False) as writer:
         for piece in chain([first], pieces):
             try:
-                writer.write_table(piece.cast(schema))
+                columns = list(map(nan_as_null, piece.columns))
+                writer.write_table(pa.table(columns, piece.column_names).cast(schema))
             except (pa.ArrowInvalid, pa.ArrowNotImplementedError) as error:
                 raise InputError(
                     f"A column changes its type midway, which Parquet cannot hold ({error}). "

@@ -4,7 +4,9 @@ import sys
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from pathlib import Path
+from typing import Any
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 
@@ -46,7 +48,9 @@ def check_table_path(path: PathLike | None, rows: int | None = None) -> None:
         xlsx_output.check_size(rows)
 
 
-def _as_arrow(values: "pd.Series[object] | pd.Index[str]") -> pa.Array:
+def _as_arrow(values: "pd.Series[Any] | pd.Index[Any]") -> pa.Array:
+    if values.dtype in (np.float32, np.float64):
+        return pa.array(values.to_numpy())  # NaN stays, as finding it here is slow.
     try:
         return pa.array(values, from_pandas=True)
     except (pa.ArrowInvalid, pa.ArrowTypeError, OverflowError):  # Objects of several types.

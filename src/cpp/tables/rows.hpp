@@ -18,7 +18,7 @@ struct Column {
   const char* text = nullptr;
 };
 
-// Whether each value is NaN or has at most four decimals, which are then its shortest exact form.
+// Whether each value is NaN, or is under 1024 in size and has at most four decimals.
 bool are_short(const float* values, std::size_t count);
 bool are_short(const double* values, std::size_t count);
 
