@@ -73,7 +73,7 @@ class Pairing:
 
 
 def require_variation(values: "pd.Series[float]", what: str) -> None:
-    if statistics.is_constant(values.to_numpy(np.float64)):
+    if statistics.is_constant(np.asarray(values, dtype=np.float64)):
         raise InputError(
             f"{what} are constant: all {len(values):,} shared words have {values.iloc[0]:g}, so "
             "no correlation exists. Choose other norms with --columns."

@@ -29,10 +29,10 @@ def contamination(
     rows, untestable = [], {}
     for norm, words in pairs.items():
         for covariate in covariates:
-            values = covariate.values.reindex(words.index).to_numpy(np.float64)
-            known = np.isfinite(values)
+            column = np.asarray(covariate.values.reindex(words.index), dtype=np.float64)
+            known = np.isfinite(column)
             estimates, human = words[["estimate", "human"]].to_numpy()[known].T
-            values, n = values[known], int(known.sum())
+            values, n = column[known], int(known.sum())
             if n < FEWEST_WORDS:
                 untestable[covariate.name] = f"is known for only {n} of the words"
             elif statistics.is_constant(values):
