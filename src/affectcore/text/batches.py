@@ -27,7 +27,7 @@ def as_text(item: object) -> str:
     """The text itself, or an empty one for a missing value."""
     if isinstance(item, str):
         return item
-    if pd.isna(item) is True:  # type: ignore[call-overload]
+    if pd.isna(item) is True:
         return ""
     raise InputError(f"A text must be a str or missing, not {type(item).__name__}: {item!r:.60}.")
 
@@ -43,7 +43,7 @@ def _arrow_batch(column: pa.ChunkedArray) -> Batch:
 
 
 def _only_column(texts: Texts) -> Texts:
-    shape = getattr(texts, "shape", ())
+    shape: tuple[int, ...] = getattr(texts, "shape", ())
     if len(shape) != 2:
         return texts
     if shape[1] != 1:
@@ -65,7 +65,7 @@ def _unwrapped(texts: Texts) -> "pa.ChunkedArray | Iterable[object]":
     if isinstance(texts, pd.Series | pd.Index):
         if not isinstance(texts.array, pd.arrays.ArrowExtensionArray):
             return np.asarray(texts, dtype=object)
-        texts = texts.array.__arrow_array__()  # type: ignore[attr-defined]
+        texts = texts.array.__arrow_array__()
     if hasattr(texts, "__arrow_c_array__"):
         return pa.chunked_array([pa.array(texts)])
     if hasattr(texts, "__arrow_c_stream__"):

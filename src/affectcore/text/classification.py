@@ -10,7 +10,7 @@ from scipy import stats
 from sklearn.base import BaseEstimator, ClassifierMixin, TransformerMixin
 from sklearn.impute import SimpleImputer
 from sklearn.linear_model import LogisticRegression
-from sklearn.pipeline import make_pipeline
+from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.utils.validation import check_is_fitted
 
@@ -67,6 +67,11 @@ class TextTransformer(TransformerMixin, _TextEstimator):  # type: ignore[misc]
         return np.array(self.scorer_.norms, dtype=object)
 
 
+def regression_on_means() -> Pipeline:
+    """Logistic regression with only enough of a penalty to stay finite on separable texts."""
+    return make_pipeline(SimpleImputer(), StandardScaler(), LogisticRegression(C=1e6))
+
+
 class SentimentClassifier(ClassifierMixin, _TextEstimator):  # type: ignore[misc]
     """Logistic regression on texts' mean valence. The options are `TextScorer`'s.
 
@@ -85,9 +90,8 @@ class SentimentClassifier(ClassifierMixin, _TextEstimator):  # type: ignore[misc
         means = self._means(X)
         if np.isnan(means).all(axis=0).any():
             raise InputError("No training text has a word of the norms.")
-        regression = make_pipeline(SimpleImputer(), StandardScaler(), LogisticRegression(C=1e6))
-        self.regression_ = regression.fit(means, y)
-        self.classes_ = regression.classes_
+        self.regression_ = regression_on_means().fit(means, y)
+        self.classes_ = self.regression_.classes_
         return self
 
     def _means(self, X: Texts) -> Floats:

@@ -123,9 +123,8 @@ def compare(first: Tally, second: Tally, norm: str, names: tuple[str, str]) -> C
             raise InputError(f"None of the {group.texts:,} texts of {name!r} has a known word.")
         sd = np.sqrt(group.squares / (group.scored - 1)) if group.scored > 1 else np.nan
         rows.append({"texts": group.texts, "scored": group.scored, "mean": group.mean, "sd": sd})
-        sides.append(
-            group.words.set_index(_KEY).assign(share=lambda w, n=group.scored: w.weight / n)
-        )
+        words = group.words.set_index(_KEY)
+        sides.append(words.assign(share=words["weight"] / group.scored))
     groups = pd.DataFrame(rows, index=list(names))
     difference, reference = first.mean - second.mean, (first.mean + second.mean) / 2
 

@@ -10,10 +10,7 @@ from affectcore.arrays import Floats, Mask
 from affectcore.errors import InputError, examples
 from affectcore.text import english
 
-# How many tokens a negator reaches, and how far past the midpoint it sends their values: "not
-# terrible" is milder than "wonderful". Both were chosen on Sentiment140's training tweets.
-NEGATION_REACH = 3
-NEGATION_STRENGTH = 1.0
+NEGATION_REACH = 3  # In tokens; chosen on Sentiment140's training tweets.
 
 _USUAL_SCALES = ((0, 1), (1, 5), (1, 7), (1, 9), (0, 10), (0, 100))
 
@@ -91,5 +88,5 @@ class Recipe:
         if not self.negators:
             return plain
         negated, column = plain.copy(), table.columns.get_loc(self.polarity)
-        negated[:, column] = self.midpoint - NEGATION_STRENGTH * (plain[:, column] - self.midpoint)
+        negated[:, column] = 2 * self.midpoint - plain[:, column]
         return np.concatenate([plain, negated])

@@ -1,7 +1,7 @@
 #include "text/scoring.hpp"
 
 #include <algorithm>
-#include <cstring>
+#include <atomic>
 #include <limits>
 
 namespace affectcore::text {
@@ -29,27 +29,36 @@ class Chunks {
   std::vector<std::size_t> starts_{0};
 };
 
-// One text may outlast any chunk, so the calling thread also polls from within texts.
-class Pulse {
- public:
-  Pulse(Run& run, std::size_t worker, double done)
-      : run_(worker == 0 ? &run : nullptr), done_(done) {}
+// One text may outlast any chunk, so polling and stopping also happen within texts.
+struct Pulse {
+  struct Stopped {};
+
+  Run* run;  // Null but on the calling thread.
+  const std::atomic<bool>& stopped;
+  double done;
+  std::size_t beats = 0;
 
   void beat() {
-    if (++beats_ % 4096 == 0 && run_) run_->poll(done_);
+    if (++beats % 1024 != 0) return;
+    if (run) run->poll(done);
+    if (stopped) throw Stopped();
   }
-
- private:
-  Run* run_;
-  double done_;
-  std::size_t beats_ = 0;
 };
 
 // Calls work(chunk, worker, pulse) for each chunk.
 template <class Work>
 void for_chunks(Run& run, const Chunks& chunks, Work&& work) {
+  std::atomic<bool> stopped{false};
   parallel_for(run, chunks.size(), [&](std::size_t chunk, std::size_t worker) {
-    work(chunk, worker, Pulse(run, worker, static_cast<double>(chunk) / chunks.size()));
+    const double done = static_cast<double>(chunk) / static_cast<double>(chunks.size());
+    try {
+      work(chunk, worker, Pulse{worker == 0 ? &run : nullptr, stopped, done});
+    } catch (const Pulse::Stopped&) {
+      // The thread that failed reports why.
+    } catch (...) {
+      stopped = true;
+      throw;
+    }
   });
 }
 

@@ -37,7 +37,7 @@ def _format_of(source: Source) -> str:
             return name
     if json_lines.starts_with_record(source.head):
         return "jsonl"
-    return "csv" if source.column or delimited.starts_with_header(source.head) else "lines"
+    return "csv" if source.column or delimited.looks_like_table(source.head) else "lines"
 
 
 class Corpus:

@@ -22,7 +22,7 @@ _DECLARED = re.compile(rb'"?sep=([^\r\n\w"])"?[,;]*\r?\n')
 
 def _rows(block: bytes, separator: str) -> Iterator[Row]:
     text = block.replace(b"\r\n", b"\n").decode(errors="ignore")
-    return split_rows(text if text.endswith("\n") else text + "\n", separator)
+    return split_rows(text + "\n" if text[-1:] not in "\n" else text, separator)
 
 
 def _first_rows(block: bytes, separator: str) -> list[Row]:
@@ -30,12 +30,18 @@ def _first_rows(block: bytes, separator: str) -> list[Row]:
     return list(islice(filled, SAMPLE_ROWS))
 
 
-def starts_with_header(head: bytes) -> bool:
+def looks_like_table(head: bytes) -> bool:
     """Whether a file that is not named as a table is one all the same."""
     for separator in _SEPARATORS:
-        rows = [cells for _, cells in _first_rows(head[: 1 << 16], separator)[:5]]
+        rows = [cells for _, cells in _first_rows(head[: 1 << 16], separator)[:20]]
         regular = len(rows) > 1 and len(rows[0]) == len(rows[1]) > 1
         if regular and any(names_texts(cell) for cell in rows[0] if cell == cell.strip()):
+            return True
+        if (
+            separator == "\t"
+            and len(rows) > 2
+            and all(len(r) == len(rows[0]) > 1 and r[0] and r[-1] for r in rows)
+        ):
             return True
     return False
 
@@ -50,14 +56,10 @@ def _separator(block: bytes, source: Source) -> str:
         headed = any(len(r) > 1 and any(names_texts(c, source) for c in r) for r in rows[:20])
         scores[separator] = (headed and regularity > 0.5, regularity, headed)
     best = max(scores, key=scores.__getitem__)
-    rows = samples[best]
-    alone = bool(rows) and len(rows[0]) == 1 and names_texts(rows[0][0], source)
-    has_table = (
-        scores[best][0]
-        or scores[best][1] > 0.5
-        or (bool(rows) and len(rows[0]) > 1 and scores[best][2])
-    )
-    return best if has_table and not (alone and not scores[best][0]) else _NO_SEPARATOR
+    (surely, regularity, headed), first = scores[best], next(iter(samples[best]), [""])
+    if len(first) == 1 and names_texts(first[0], source) and not surely:
+        return _NO_SEPARATOR
+    return best if regularity > 0.5 or (headed and len(first) > 1) else _NO_SEPARATOR
 
 
 def _matches(block: bytes, pattern: str) -> bool:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import reduce
+from itertools import chain
 from statistics import fmean
 
 import pyarrow as pa
@@ -20,10 +21,11 @@ SAMPLE_ROWS = 200
 
 Cells = Sequence[str]
 
-_TEXT_NAMES = frozenset(
-    "text texts full_text tweet tweets review reviews comment comments body content message "  # noqa: SIM905
-    "sentence sentences response answer post document utterance texto texte tekst testo".split()
-)
+_TEXT_NAMES = (
+    "text", "texts", "full_text", "tweet", "tweets", "review", "reviews", "comment", "comments",
+    "body", "content", "message", "sentence", "sentences", "response", "answer", "essay", "post",
+    "document", "utterance", "texto", "texte", "tekst", "testo",
+)  # fmt: skip
 _WORD = re.compile(r"(?<!\S)[^\W\d_]{2}")
 _SENTENCE_END = re.compile(r"[.!]$")
 _LONGEST_HEADING = 3  # In words, where nothing else tells a header from a text.
@@ -70,7 +72,8 @@ def _is_header(row: Cells, below: Sequence[Cells]) -> bool:
     for cell, cells in pairs:
         if cell in cells or all(any(map(str.isdigit, c)) for c in (cell, *cells)):
             return False
-    return all(len(c.split()) <= _LONGEST_HEADING and not _SENTENCE_END.search(c) for c in row)
+    longest = _LONGEST_HEADING if len(row) > 1 else 1
+    return all(len(c.split()) <= longest and not _SENTENCE_END.search(c) for c in row)
 
 
 def _names(header: Cells, width: int) -> list[str]:
@@ -85,17 +88,21 @@ def _names(header: Cells, width: int) -> list[str]:
     return names
 
 
+def _heads_texts(rows: Sequence[Cells], place: int, source: Source) -> bool:
+    """Whether a row has the texts' heading, and only titles and notes above it."""
+    row = rows[place]
+    if not any(names_texts(cell, source) for cell in row):
+        return False
+    if not source.column and any(is_number(cell.strip()) for cell in row):
+        return False  # Such as "1,comment,..."
+    above = [_filled(other) for other in rows[:place]]
+    return max(above, default=0) <= _filled(row) / 2 or (place < 4 and max(above) == 1)
+
+
 def find_layout(rows: Sequence[Cells], source: Source) -> Layout:
     """From the first rows that are not blank. Those with a lone cell above a table are titles."""
-    wide = [place for place, row in enumerate(rows) if _filled(row) > 1]
-    top = wide[0] if wide else 0
-    named = [
-        place
-        for place, row in enumerate(rows[:20])
-        if any(names_texts(cell, source) for cell in row)
-        and (place == top or (place < top and len(row) > 1) or _has_only_titles(rows, place))
-    ]
-    top = named[0] if named else top
+    named = [place for place in range(len(rows[:20])) if _heads_texts(rows, place, source)]
+    top = next(chain(named, (place for place, row in enumerate(rows) if _filled(row) > 1)), 0)
     has_header = source.header
     if has_header is None:
         has_header = bool(named) or _is_header(rows[top], rows[top + 1 :])
@@ -103,11 +110,6 @@ def find_layout(rows: Sequence[Cells], source: Source) -> Layout:
         top = next((place for place in range(top) if len(rows[place]) == len(rows[top])), top)
         return Layout(_names([], len(rows[top])), top)
     return Layout(_names(rows[top], len(rows[top])), top + 1, rows[top])
-
-
-def _has_only_titles(rows: Sequence[Cells], place: int) -> bool:
-    """Whether every row above this one has fewer cells, as titles and notes do."""
-    return all(_filled(row) < max(_filled(rows[place]), 2) for row in rows[:place])
 
 
 def _holds_strings(kind: pa.DataType) -> bool:
@@ -123,7 +125,7 @@ def _wordiness(cells: pa.ChunkedArray) -> float:
 def text_column(table: pa.Table, source: Source) -> str:
     """The column that was named, the one called "text", or the one with much the most words."""
     names: list[str] = table.column_names
-    strings = [field.name for field in table.schema if _holds_strings(field.type)]
+    strings: list[str] = [field.name for field in table.schema if _holds_strings(field.type)]
     if (wanted := source.column) is not None:
         by_place = wanted not in names and wanted.isdecimal() and 0 < int(wanted) <= len(names)
         name = names[int(wanted) - 1 if by_place else find_name(wanted, names, str(source))]
@@ -131,12 +133,12 @@ def text_column(table: pa.Table, source: Source) -> str:
             raise InputError(f"{source}: column {name!r} holds {table[name].type}, not texts.")
         return name
     called_text = [name for name in strings if plain(name) == "text"]
-    if len(called_text) == 1 or len(names) == len(strings) == 1:
-        return (called_text or strings)[0]
+    if len(called_text) == 1:
+        return called_text[0]
 
     words = {name: _wordiness(table[name]) for name in strings}
     most = max(words.values(), default=0)
-    likely = [name for name in strings if words[name] > most / 2]
+    likely = [name for name in strings if words[name] > most / 2] or strings
     likely = [name for name in likely if names_texts(name)] or likely
     if len(likely) != 1:
         raise InputError(
