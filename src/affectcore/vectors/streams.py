@@ -27,6 +27,16 @@ _COMPRESSIONS: dict[str, tuple[bytes, Callable[[Any], Any]]] = {
     "bzip2": (rb"BZh\d(1AY&SY|\x17rE8P)", bz2.open),
     "xz": (rb"\xfd7zXZ\0", lzma.open),
 }
+_DAMAGE: tuple[Any, ...] = (
+    OSError,
+    EOFError,
+    lzma.LZMAError,
+    zlib.error,
+    igzip_lib.IsalError,
+    zipfile.BadZipFile,
+    NotImplementedError,  # From zipfile, like the next, for a damaged directory.
+    UnicodeDecodeError,
+)
 _CLUTTER = re.compile(
     r"(^|/)(__MACOSX/|\.|readme|licen[cs]e|copying)|\.(md|json|html?|pdf)$|/$", re.IGNORECASE
 )
@@ -117,16 +127,7 @@ def open_stream(path: Path, member: str | None) -> Iterator[Stream]:
         raise InputError(f"Cannot read {path}: {error}") from None
     except MemoryError:
         raise InputError(f"Cannot read {path}: it does not fit in memory. {LOAD_LESS}") from None
-    except (
-        OSError,
-        EOFError,
-        zipfile.BadZipFile,
-        NotImplementedError,  # From zipfile, like the next, for a damaged directory.
-        UnicodeDecodeError,
-        lzma.LZMAError,
-        zlib.error,
-        igzip_lib.IsalError,
-    ) as error:
+    except _DAMAGE as error:
         state = "truncated" if isinstance(error, EOFError) else "damaged or truncated"
         cause = getattr(error, "strerror", None) or (
             f"it is a {state} {packing}. Download or copy it again"
