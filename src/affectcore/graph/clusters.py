@@ -108,8 +108,7 @@ def _nearest_rotation(axes: Float32s) -> Float32s:
     """The orthogonal factor of `axes`, through their Gram matrix, which is faster than an SVD."""
     squares, directions = linalg.eigh(axes @ axes.T, driver="evd")
     directions *= np.maximum(squares, 1e-6 * squares[-1] + 1e-30) ** -0.25
-    rotation: Float32s = directions @ directions.T @ axes
-    return rotation
+    return times(directions @ directions.T, axes)
 
 
 def _assign(rows: Float32s, axes: Float32s) -> Indices:

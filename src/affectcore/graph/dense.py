@@ -13,12 +13,13 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from affectcore.arrays import Float32s
+from affectcore.arrays import Float32s, Indices
 from affectcore.resources import thread_count
 
 S = TypeVar("S")
 T = TypeVar("T")
-_BAND = 1024
+_BAND = 512
+_STRIP = 256
 
 _lock = Lock()
 _limit = ExitStack()
@@ -60,13 +61,13 @@ def threaded(work: Callable[[S], T], items: Sequence[S]) -> Iterator[T]:
             yield from pool.map(work, items)
 
 
-def _bands(rows: int) -> list[slice]:
-    return [slice(start, start + _BAND) for start in range(0, rows, _BAND)]
+def _slices(length: int, step: int) -> list[slice]:
+    return [slice(start, start + step) for start in range(0, length, step)]
 
 
 def in_bands(rows: int, work: Callable[[slice], object]) -> None:
     """Run `work` on each band of rows."""
-    for _ in threaded(work, _bands(rows)):
+    for _ in threaded(work, _slices(rows, _BAND)):
         pass
 
 
@@ -77,9 +78,32 @@ def times(tall: Float32s, small: Float32s) -> Float32s:
     return result
 
 
-def inner(left: Float32s, right: Float32s) -> Float32s:
-    """left.T @ right."""
-    total = np.zeros((left.shape[1], right.shape[1]), dtype=np.float32)
-    for part in threaded(lambda band: left[band].T @ right[band], _bands(len(left))):
-        total += part
-    return total
+def times_triangle(tall: Float32s, columns: Indices, upper: Float32s) -> Float32s:
+    """tall[:, columns] @ upper, skipping most of the zeros below its diagonal."""
+    result = np.empty((len(tall), len(upper)), dtype=np.float32)
+
+    def fill(band: slice) -> None:
+        rows = tall[band].take(columns, axis=1)
+        for part in _slices(len(upper), _STRIP):
+            np.matmul(rows[:, : part.stop], upper[: part.stop, part], out=result[band, part])
+
+    in_bands(len(tall), fill)
+    return result
+
+
+def symmetric_inner(left: Float32s, right: Float32s) -> Float32s:
+    """left.T @ right, where that is known to be symmetric."""
+    width = left.shape[1]
+
+    def upper_part(band: slice) -> Float32s:
+        if left is right:
+            return left[band].T @ left[band]
+        upper = np.zeros((width, width), dtype=np.float32)
+        for part in _slices(width, _STRIP):
+            np.matmul(left[band, : part.stop].T, right[band, part], out=upper[: part.stop, part])
+        return upper
+
+    total = np.zeros((width, width), dtype=np.float32)
+    for upper in threaded(upper_part, _slices(len(left), 3 * _BAND)):
+        total += upper
+    return np.triu(total) + np.triu(total, 1).T

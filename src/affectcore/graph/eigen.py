@@ -5,8 +5,8 @@ estimates where the wanted eigenvalues end, and applies one long polynomial that
 below that edge and close to 0 above it. Being flat, the filter leaves a random block well enough
 conditioned for float32, and a single Rayleigh-Ritz step usually meets the tolerance.
 
-Eigenvalues appear here as angles, arccos(1 - eigenvalue), in which a Chebyshev series is a cosine
-series and resolves every part of the spectrum equally.
+The Laplacian is shifted and scaled so that its spectrum runs from 1 down to -1. Eigenvalues then
+appear as their arccosines: in angles, a Chebyshev series resolves every part of it equally.
 """
 
 from collections.abc import Iterator
@@ -18,15 +18,16 @@ from numpy.typing import ArrayLike
 from scipy import linalg, optimize, sparse
 
 from affectcore import _core
-from affectcore.arrays import Float32s, Floats
+from affectcore.arrays import Float32s, Floats, Indices
 from affectcore.errors import InputError
-from affectcore.graph.dense import inner, serial_blas, times
+from affectcore.graph.dense import serial_blas, symmetric_inner, times, times_triangle
 from affectcore.resources import new_run, require_memory
 
 TOLERANCE = 0.02
 
 _PANEL = 32  # The sparse product takes this many columns for the price of one.
 _DENSE_NODES = 256
+_LANCZOS_STEPS = 48
 _MOST_PASSES = 12
 _LONG_SERIES = 256
 _MOST_TERMS = 8192
@@ -67,18 +68,36 @@ def lowest_eigenpairs(
         f"Finding {count:,} eigenvectors of a graph of {nodes:,} nodes",
         "Ask for fewer clusters.",
     )
-    shifted = sparse.csr_array(sparse.eye_array(nodes) - laplacian, dtype=np.float32)
+    radius = 1 if dense else _largest_eigenvalue_bound(laplacian, random) / 2
+    shifted = sparse.csr_array(sparse.eye_array(nodes) - laplacian / radius, dtype=np.float32)
     attempts = [_solve_dense(shifted, count)] if dense else _iterate(shifted, count, width, random)
     for cosines, vectors in attempts:
         errors = product(shifted, vectors)
         errors -= vectors * cosines
-        residuals = np.sqrt(np.einsum("ij,ij->j", errors, errors), dtype=np.float64)
-        if residuals.max() <= max(tol * (1 - cosines[-1]), _ROUNDING):
-            return Eigenpairs(1 - cosines.astype(np.float64), vectors, residuals)
+        values = radius * (1 - cosines.astype(np.float64))
+        residuals = radius * np.sqrt(np.einsum("ij,ij->j", errors, errors), dtype=np.float64)
+        if residuals.max() <= max(tol * values[-1], _ROUNDING):
+            return Eigenpairs(values, vectors, residuals)
     raise InputError(
         f"The eigenvectors did not converge to within {tol:g} in {_MOST_PASSES} passes. "
         "Allow a larger tolerance."
     )
+
+
+def _largest_eigenvalue_bound(laplacian: sparse.csr_array, random: np.random.Generator) -> float:
+    """By Lanczos's method, with a margin. The general bound of 2 would need longer filters."""
+    vector = random.normal(size=laplacian.shape[0])
+    previous, vector = np.zeros_like(vector), vector / np.linalg.norm(vector)
+    diagonal, beside = [], [0.0]
+    for _ in range(_LANCZOS_STEPS):
+        step = laplacian @ vector - beside[-1] * previous
+        diagonal.append(step @ vector)
+        step -= diagonal[-1] * vector
+        beside.append(float(np.linalg.norm(step)))
+        if beside[-1] < _ROUNDING:
+            return 2
+        previous, vector = vector, step / beside[-1]
+    return min(2, 1.03 * float(linalg.eigvalsh_tridiagonal(diagonal, beside[1:-1])[-1]))
 
 
 def _solve_dense(shifted: sparse.csr_array, count: int) -> tuple[Float32s, Float32s]:
@@ -89,7 +108,7 @@ def _solve_dense(shifted: sparse.csr_array, count: int) -> tuple[Float32s, Float
 def _iterate(
     shifted: sparse.csr_array, count: int, width: int, random: np.random.Generator
 ) -> Iterator[tuple[Float32s, Float32s]]:
-    """Ever better estimates of the `count` largest eigenpairs of I - L."""
+    """Ever better estimates of the `count` largest eigenpairs of `shifted`."""
     edge, gap = _survey(shifted, count, width, random)
     blur = gap / 2.2
     edge -= 0.6 * blur  # The gain is then 0.3 at the last wanted value and 0.003 beyond the gap.
@@ -99,7 +118,7 @@ def _iterate(
         block = product(shifted, block, _low_pass(max(edge, blur), blur, terms))
         if terms > _LONG_SERIES:  # Its rounding errors add up; a short, wide filter removes them.
             block = product(shifted, block, _low_pass(min(edge + 0.2, np.pi), _REACH / 32, 32))
-        block = times(block, _whitening(block, least=5e-6))
+        block = times_triangle(block, *_whitening(block, least=5e-6))
         cosines, rotation = _rayleigh_ritz(shifted, block)
         if len(cosines) < count:  # The survey put the edge too low.
             edge += 2 * blur
@@ -171,21 +190,22 @@ def _survey(
         moments += islice(estimates, len(moments))
 
 
-def _whitening(block: Float32s, least: float) -> Float32s:
-    """Mixes of the columns that are orthonormal, without those that add less than `least`."""
-    gram = inner(block, block)
+def _whitening(block: Float32s, least: float) -> tuple[Indices, Float32s]:
+    """The columns that add more than `least`, and the triangle that makes them orthonormal."""
+    gram = symmetric_inner(block, block)
     lengths = np.sqrt(np.maximum(gram.diagonal(), np.finfo(np.float32).tiny))
     factor, pivots, rank, _ = linalg.lapack.spstrf(gram / np.outer(lengths, lengths), tol=least)
     kept = pivots[:rank] - 1
-    mixes = np.zeros((len(gram), rank), dtype=np.float32)
-    mixes[kept] = np.triu(linalg.lapack.strtri(factor[:rank, :rank] * lengths[kept])[0])
-    return mixes
+    return kept, np.triu(linalg.lapack.strtri(factor[:rank, :rank] * lengths[kept])[0])
 
 
 def _rayleigh_ritz(shifted: sparse.csr_array, basis: Float32s) -> tuple[Float32s, Float32s]:
     """The Ritz values in the span, largest first, and the mix of columns that gives each."""
     # Rounding left the weakest directions of the basis far from orthonormal.
-    mixes = _whitening(basis, least=1e-2)
-    projected = mixes.T @ inner(basis, product(shifted, basis)) @ mixes
+    kept, triangle = _whitening(basis, least=1e-2)
+    projected = symmetric_inner(basis, product(shifted, basis))
+    projected = times_triangle(times_triangle(projected, kept, triangle).T, kept, triangle)
     negated, rotation = linalg.eigh(-projected, driver="evd")
-    return -negated, mixes @ rotation
+    mixes = np.zeros((basis.shape[1], len(kept)), dtype=np.float32)
+    mixes[kept] = times(triangle, rotation)
+    return -negated, mixes

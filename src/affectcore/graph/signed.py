@@ -7,11 +7,18 @@ from numpy.typing import ArrayLike
 from scipy import sparse
 
 from affectcore import _core
+from affectcore.arrays import Floats, Indices
 from affectcore.errors import InputError
 from affectcore.similarity import nearest
 
 # Relative to the largest weight. It allows for similarities that were rounded to float32.
 _ASYMMETRY = 1e-5
+
+
+def _square(values: Floats, columns: ArrayLike, starts: Indices) -> sparse.csr_array:
+    # By way of the older class, which narrows indices to the 32 bits that scikit-learn demands.
+    shape = (len(starts) - 1, len(starts) - 1)
+    return sparse.csr_array(sparse.csr_matrix((values, columns, starts), shape=shape))
 
 
 def as_graph(weights: Any) -> sparse.csr_array:
@@ -45,8 +52,7 @@ def as_graph(weights: Any) -> sparse.csr_array:
 def neighbour_graph(vectors: ArrayLike, k: int = 10) -> sparse.csr_array:
     """Cosines between words of which either is among the other's `k` nearest, if positive."""
     neighbours, similarities = nearest(vectors, k=k)
-    arrays = _core.graph.symmetric_graph(neighbours, similarities)
-    return sparse.csr_array(arrays, shape=(len(neighbours), len(neighbours)))
+    return _square(*_core.graph.symmetric_graph(neighbours, similarities))
 
 
 def signed_weights(
@@ -70,7 +76,7 @@ def signed_weights(
 
 def laplacian_of(graph: sparse.csr_array, normalized: bool = True) -> sparse.csr_array:
     """`signed_laplacian` for a graph that is known to be in the form that `as_graph` gives."""
-    return sparse.csr_array(_core.graph.laplacian(graph, normalized), shape=graph.shape)
+    return _square(*_core.graph.laplacian(graph, normalized))
 
 
 def signed_laplacian(W: Any, normalized: bool = True) -> sparse.csr_array | sparse.csr_matrix:

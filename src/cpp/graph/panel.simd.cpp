@@ -11,9 +11,16 @@ void clenshaw_step(const Sparse<float>& matrix, float scale, float coefficient, 
   constexpr std::size_t kVectors = kPanelWidth / kLanes;
   const std::int32_t* const columns = matrix.columns;
   const float* const values = matrix.values;
+  constexpr std::int64_t kAhead = 16;
+  const std::int64_t last = matrix.starts[matrix.rows];
   for (std::size_t row = 0; row < matrix.rows; ++row) {
     Floats sums[kVectors] = {};
     for (auto at = matrix.starts[row], end = matrix.starts[row + 1]; at < end; ++at) {
+      // Rows are short, so a mispredicted loop end would otherwise stall the loads that follow.
+      const auto soon = static_cast<std::size_t>(columns[at + kAhead < last ? at + kAhead : at]);
+      const float* const ahead = newer + soon * kPanelWidth;
+      __builtin_prefetch(ahead);
+      __builtin_prefetch(ahead + kPanelWidth / 2);
       const Floats weight = splat(values[at]);
       const float* const source = newer + static_cast<std::size_t>(columns[at]) * kPanelWidth;
 #pragma GCC unroll 8
