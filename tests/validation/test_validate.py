@@ -92,6 +92,11 @@ def test_a_model_and_its_table_are_judged_on_held_out_estimates(human, vectors):
     assert "too high" in finding(validate(table[["valence"]], human), "Limits").text
 
 
+def test_a_model_for_another_language_is_not_vouched_for(human, vectors):
+    model = fit(Ratings(human, language="en"), vectors, method="ols", language="es")
+    assert finding(validate(model), "Language and limits").caution
+
+
 def test_planted_frequency_contamination_is_found_and_a_clean_norm_passes():
     random = np.random.default_rng(0)
     words = frequent_words("en", 30_000)[::15]

@@ -10,9 +10,10 @@ import pandas as pd
 from affectcore.arrays import Floats
 from affectcore.errors import InputError, examples
 from affectcore.lexical import lexical_covariates
-from affectcore.norms.features import FEWEST_WORDS
 from affectcore.norms.word_table import WordRows, restored_table, table_state
 from affectcore.ratings import RatingsLike, as_ratings
+
+_FEWEST_KNOWN = 10
 
 # Of the English Lexicon Project's sixty columns, the five that Hollis et al. use.
 ELP_LEXICAL = {
@@ -53,10 +54,10 @@ class Covariates:
         guesses = []
         for name, values in zip(table.columns, cls(table)._listed(rated).T, strict=True):
             known = np.isfinite(values)
-            if known.sum() < FEWEST_WORDS:
+            if known.sum() < _FEWEST_KNOWN:
                 raise InputError(
                     f"The covariate {name!r} in {given.name} is known for only {known.sum()} rated "
-                    f"words; at least {FEWEST_WORDS} are needed. It has {examples(table.index)}."
+                    f"words; at least {_FEWEST_KNOWN} are needed. It has {examples(table.index)}."
                 )
             guesses.append(np.linalg.lstsq(built_in[known], values[known], rcond=None)[0])
         return cls(table, np.transpose(guesses))

@@ -4,7 +4,7 @@ import platform
 from collections.abc import Iterator
 from importlib import metadata
 
-from affectcore.lexical import LEXICON_SIZE, LOG_FREQUENCY
+from affectcore.lexical import LENGTH, LEXICON_SIZE, LOG_FREQUENCY, NEIGHBOURHOOD
 from affectcore.norms.covariates import ELP
 from affectcore.validation.display import correlation, listed
 from affectcore.validation.results import Evaluation, Fitting, Provenance, Validation
@@ -77,15 +77,16 @@ def _estimation(fitting: Fitting, provenance: Provenance, norms: str) -> Iterato
     if inputs.prior:
         yield f"Estimates learned from {inputs.prior} served as further predictors."
     if fitting.decontaminated:
+        variables = listed([LOG_FREQUENCY, LENGTH, NEIGHBOURHOOD, *fitting.covariates])
         yield (
-            "They were adjusted linearly, on training words, to have the ratings' correlations "
-            "with log frequency, length and orthographic neighbourhood size."
+            "The estimates were adjusted linearly, on training words, to have the ratings' "
+            f"correlations with {variables}."
         )
     if fitting.spread_matched:
-        yield "They were rescaled to the mean and standard deviation of the training ratings."
+        yield "The estimates were rescaled to the mean and SD of the training ratings."
     if fitting.folds is None:
         yield (
-            f"They were tested on {provenance.human}, whose words were left out of training "
+            f"The fit was tested on {provenance.human}, whose words were left out of training "
             f"(seed {fitting.seed})."
         )
         return

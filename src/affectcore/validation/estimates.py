@@ -1,14 +1,14 @@
 """`validate`: anyone's estimates against human ratings."""
 
+import sys
 from dataclasses import replace
-from typing import Any
+from typing import TYPE_CHECKING, Any, cast
 
 import pandas as pd
 
 from affectcore.errors import InputError, examples, notify
 from affectcore.norms import defaults
 from affectcore.norms.methods import METHODS
-from affectcore.norms.model import NormModel
 from affectcore.ratings import Ratings, RatingsLike, as_ratings
 from affectcore.ratings.columns import HUMAN, norm_columns
 from affectcore.validation.assessment import Pairing, agreement, assess, require_variation
@@ -16,17 +16,29 @@ from affectcore.validation.contamination import check_test
 from affectcore.validation.matching import FEWEST_WORDS, Columns, paired_norms
 from affectcore.validation.results import Fitting, Inputs, Provenance, Validation
 
+if TYPE_CHECKING:
+    from affectcore.norms.model import NormModel
 
-def _fitting_of(model: NormModel) -> Fitting:
+
+def _as_model(estimates: object) -> "NormModel | None":
+    # Whoever holds a model has imported its module. Tables are spared scikit-learn's slow import.
+    module = sys.modules.get("affectcore.norms.model")
+    return (
+        cast("NormModel", estimates) if module and isinstance(estimates, module.NormModel) else None
+    )
+
+
+def _fitting_of(model: "NormModel", own: Ratings, tested_on_own: bool) -> Fitting:
     return Fitting(
         method=model.method,
         description=METHODS[model.method].description,
         inputs=Inputs.of(model.features),
         seed=model.seed,
         folds=model.folds,
-        ratings=model.ratings.name,
+        ratings=own.name,
         decontaminated=model.decontaminate,
         spread_matched=model.match_spread,
+        other_language=model.language if tested_on_own and not model.rates_own_language else None,
     )
 
 
@@ -85,14 +97,14 @@ def validate(
         raise InputError(f"The level must lie between 0 and 1, as in 0.9, not {level!r}.")
     given = None if human is None else named(as_ratings(human), "the given table")
     own: Ratings | None
-    if isinstance(estimates, NormModel):
-        model, own = estimates, named(estimates.ratings, "the given table")
-        fitting = replace(_fitting_of(model), ratings=own.name)
+    if model := _as_model(estimates):
+        own = named(model.ratings, "the given table")
+        fitting = _fitting_of(model, own, tested_on_own=given is None)
         table = model.held_out if given is None else model.predict(given.means.index)
         estimated = Ratings(table, scales=own.scales, name=fitting.title)
         level, likely_language = model.level, model.language
     else:
-        estimated = named(as_ratings(estimates), "a table of estimates")
+        estimated = named(as_ratings(cast("RatingsLike", estimates)), "a table of estimates")
         own, fitting, likely_language = _ratings_beside(estimated), None, defaults.LANGUAGE
     if (rated := given or own) is None:
         raise InputError(

@@ -124,18 +124,19 @@ class _Trial:
     def curve(
         self, label: str, method: str | Regressor, sizes: list[int], whole: Pairs
     ) -> Iterator[accuracy.Row]:
+        refusals = {}
         for size in tracked([*sizes, None], f"Learning curve of {label}"):
             try:
-                pairs = (
-                    whole
-                    if size is None
-                    else self.pairs(self.design.refitted(method, size)[:, :, None])
-                )
+                fewer = None if size is None else self.design.refitted(method, size)[:, :, None]
             except InputError as error:
-                notify(f"The learning curve of {label} has no point at {size:,} words. {error}")
+                refusals[f"{size:,}"] = error
                 continue
-            for count, row in zip(self.design.sizes(size), _fits(pairs), strict=True):
+            fits = _fits(whole if fewer is None else self.pairs(fewer))
+            for count, row in zip(self.design.sizes(size), fits, strict=True):
                 yield {"method": label, "ratings": count} | row
+        if refusals:
+            skipped, cause = " or ".join(refusals), list(refusals.values())[-1]
+            notify(f"The learning curve of {label} has no point at {skipped} words. {cause}")
 
     def validation(self, label: str, method: str | Regressor, pairs: Pairs) -> Validation:
         design, own, judge = self.design, self.design.training.ratings, self._judge

@@ -3,14 +3,16 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import ClassVar, Self
+from typing import TYPE_CHECKING, ClassVar, Self
 
 import pandas as pd
 
 from affectcore.errors import InputError, examples
-from affectcore.norms.features import Features
 from affectcore.validation import verdict
 from affectcore.validation.display import Finding, Result
+
+if TYPE_CHECKING:
+    from affectcore.norms.features import Features
 
 
 @dataclass(frozen=True)
@@ -23,7 +25,7 @@ class Inputs:
     prior: str | None
 
     @classmethod
-    def of(cls, features: Features) -> Self:
+    def of(cls, features: "Features") -> Self:
         return cls(
             [(view.name, view.dimension) for view in features.views],
             [] if features.evidence is None else list(features.evidence.columns),
@@ -44,7 +46,11 @@ class Fitting:
     #: The name of the ratings that were learned from.
     ratings: str
     decontaminated: bool = False
+    #: The given variables that were corrected for, beside the built-in ones.
+    covariates: tuple[str, ...] = ()
     spread_matched: bool = False
+    #: The language that the model estimates, if it was tested on words of another.
+    other_language: str | None = None
 
     @property
     def title(self) -> str:

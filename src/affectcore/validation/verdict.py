@@ -73,14 +73,17 @@ def _accuracy(result: Validation) -> Finding:
     return Finding("Accuracy", text, bool(weak.any()))
 
 
-def _scale(result: Validation) -> Iterator[Finding]:
-    apart = [
+def _on_other_scales(result: Validation) -> list[str]:
+    return [
         norm
         for norm, pairs in result.pairs.items()
         if abs((pairs["estimate"] - pairs["human"]).mean()) > pairs["human"].std()
         or pairs["estimate"].std() > 2 * pairs["human"].std()
     ]
-    if apart:
+
+
+def _scale(result: Validation) -> Iterator[Finding]:
+    if apart := _on_other_scales(result):
         yield Finding(
             "Scale",
             f"For {listed(apart)}, the estimates and the ratings seem to be on different scales. "
@@ -105,11 +108,13 @@ def _agreement(result: Validation) -> Iterator[Finding]:
 
 
 def _contamination(result: Validation, kind: str) -> Iterator[Finding]:
-    table = result.contamination
-    if table.empty or (table := table[table["kind"] == kind]).empty:
-        if kind == LEXICAL:
-            yield Finding(_VARIABLES[kind][0], "Not tested: no lexical variable was usable.", True)
+    kinds = set(result.contamination.get("kind", []))
+    if kind not in kinds:
+        # A variable of no known kind may well be lexical.
+        if kind == LEXICAL and OTHER not in kinds:
+            yield Finding(_VARIABLES[kind][0], "Not tested: no variable is a lexical one.", True)
         return
+    table = result.contamination[result.contamination["kind"] == kind]
     topic, variables = _VARIABLES[kind]
     names = list(table.index.unique("variable"))
     if kind != SEMANTIC and len(names) <= 5:
@@ -146,26 +151,28 @@ def _differences(result: Validation, kind: str, differing: pd.DataFrame, tested:
         f"{', notably' if len(differing) > len(named) else ':'} {listed(parts)}."
     )
     if not weakened.all():
-        fitting = result.provenance.fitting
-        curable = kind == LEXICAL and fitting and not fitting.decontaminated
-        text += " An effect of the estimates may really be one of these variables: control for them"
-        text += ", or use --decontaminate." if curable else "."
+        text += " Control for these variables, or their effects may pass for the norm's."
+        if kind == LEXICAL and (fitting := result.provenance.fitting):
+            if not result.provenance.built_in_covariates:
+                text += " Or pass them to extend as --covariates."
+            elif not fitting.decontaminated:
+                text += " Or fit again with --decontaminate."
     elif not large.empty:
         text += " The large differences are all weaker correlations, as random error also gives."
     return Finding(_VARIABLES[kind][0], text, not large.empty)
 
 
-def _spread(result: Validation) -> Finding:
-    spread = result.extremes["spread"]
-    text = f"The estimates' SD is {_span(spread, '.0%')} of the ratings'"
-    narrow = list(spread.index[spread < 1 - _SPREAD_TOLERANCE])
-    if not narrow:
-        return Finding("Spread", f"{text}.")
-    which = "" if len(narrow) == len(spread) else f" for {listed(narrow)}"
-    text += f", so{which} a cut-off chosen for ratings will select too few extreme words."
-    if (fitting := result.provenance.fitting) and not fitting.spread_matched:
-        text += " --match-spread undoes this, at the price of larger errors."
-    return Finding("Spread", text)
+def _spread(result: Validation) -> Iterator[Finding]:
+    spread = result.extremes["spread"].drop(_on_other_scales(result))
+    if spread.empty:
+        return
+    text = f"The estimates' SD is {_span(spread, '.0%')} of the ratings'."
+    if narrow := list(spread.index[spread < 1 - _SPREAD_TOLERANCE]):
+        which = "" if len(narrow) == len(result.pairs) else f" for {listed(narrow)}"
+        text += f" A cut-off chosen for ratings will select too few extreme words{which}."
+        if (fitting := result.provenance.fitting) and not fitting.spread_matched:
+            text += " --match-spread undoes this, at the price of larger errors."
+    yield Finding("Spread", text)
 
 
 def _frequency(result: Validation) -> Iterator[Finding]:
@@ -208,7 +215,16 @@ def _limits(result: Validation) -> Finding:
     text = "The figures hold for words like the rated ones; names and rarer words may fare worse."
     if count := len(result.unmatched):
         text += f" {count:,} rated {'word has' if count == 1 else 'words have'} no estimate."
-    if not (result.provenance.fitting or result.provenance.from_extend):
+    fitting = result.provenance.fitting
+    if fitting and fitting.other_language:
+        text += (
+            f" They say nothing of the estimates for words in “{fitting.other_language}”, which "
+            "are likely to be less accurate: validate those against ratings in that language."
+        )
+        return Finding("Language and limits", text, caution=True)
+    if not fitting and result.provenance.from_extend:
+        text += " If the table is as extend wrote it, its estimates are held-out ones."
+    elif not fitting:
         text += (
             " If these ratings were used in making the estimates, or in training a model that made "
             "them, the accuracy shown is too high."
@@ -222,7 +238,7 @@ def on_validation(result: Validation) -> list[Finding]:
         *_scale(result),
         *_agreement(result),
         *(finding for kind in KINDS for finding in _contamination(result, kind)),
-        _spread(result),
+        *_spread(result),
         *_frequency(result),
         *_coverage(result),
         _limits(result),
