@@ -1,3 +1,4 @@
+from .clusters import plot_cluster as plot_cluster
 from .comparisons import plot_learning_curve as plot_learning_curve
 from .comparisons import plot_methods as plot_methods
 from .page import render_report as render_report

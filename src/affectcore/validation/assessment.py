@@ -20,7 +20,7 @@ from affectcore.validation.covariates import (
     columns_of,
     given_covariates,
 )
-from affectcore.validation.matching import FEWEST_WORDS, find_name, rows_for
+from affectcore.validation.matching import FEWEST_WORDS, among, find_name, rows_for
 from affectcore.validation.results import Provenance, Validation
 
 
@@ -115,8 +115,8 @@ def assess(
 ) -> Validation:
     """Run every check that the data allow on `pairs`, which were drawn from `human`."""
     rated = human.means[norm_columns(human.means)]
-    is_paired = pd.concat([rated.index.to_series().isin(p.index) for p in pairs.values()], axis=1)
-    words = rated.index[is_paired.any(axis=1)]
+    is_paired = np.any([among(rated.index, table.index) for table in pairs.values()], axis=0)
+    words = rated.index[is_paired]
 
     lexical = built_in_covariates(words, provenance.language, language_is_certain)
     if LOG_FREQUENCY in lexical:
@@ -139,6 +139,6 @@ def assess(
             pairs, variables + columns_of(rated, SEMANTIC), provenance.test
         ),
         misses=_table(pairs, accuracy.misses, "word"),
-        unmatched=rated[used].dropna(how="all").index.difference(words, sort=False).tolist(),
+        unmatched=rated[used][~is_paired].dropna(how="all").index.tolist(),
         provenance=replace(provenance, built_in_covariates=covariates is None),
     )

@@ -11,7 +11,7 @@ from affectcore.errors import InputError, examples, notify
 from affectcore.lexical import LENGTH, LOG_FREQUENCY, lexical_covariates, rarest_log_frequency
 from affectcore.norms.covariates import covariate_columns
 from affectcore.ratings import as_ratings
-from affectcore.validation.matching import FEWEST_WORDS, rows_for
+from affectcore.validation.matching import FEWEST_WORDS, among, rows_for
 
 LEXICAL, BEHAVIOURAL, SEMANTIC, OTHER = KINDS = ("lexical", "behavioural", "semantic", "other")
 
@@ -66,7 +66,7 @@ def given_covariates(tables: Any, words: pd.Index, taken: set[str]) -> Iterator[
         table = covariate_columns(given.means)
         rows = rows_for(words, table)
         # "Turkey" is rarer than "turkey", so case is ignored only if the tables' habits differ.
-        exact = words.isin(table.index)
+        exact = among(words, table.index)
         if exact.sum() >= _MOSTLY * rows.notna().any(axis=1).sum():
             rows = table.reindex(words)
         if (shared := int(rows.notna().any(axis=1).sum())) < FEWEST_WORDS:

@@ -25,7 +25,7 @@ from affectcore.validation import accuracy, statistics
 from affectcore.validation.assessment import Pairing, agreement, assess, require_variation
 from affectcore.validation.estimates import named
 from affectcore.validation.held_out import Design, ForeignRegressor
-from affectcore.validation.matching import FEWEST_WORDS, paired_norms
+from affectcore.validation.matching import FEWEST_WORDS, among, paired_norms
 from affectcore.validation.results import Evaluation, Fitting, Inputs, Provenance, Validation
 
 Pairs = dict[str, pd.DataFrame]
@@ -178,7 +178,7 @@ def _trial(
     judge = named(as_ratings(test), "the test table")
     norms = paired_norms(norm_columns(own.means), norm_columns(judge.means))
     training = prepare(_with_words(own.only(list(norms)), judge.means.index), **options)
-    tested = word_index(training.words).isin(judge.means.index)
+    tested = among(word_index(training.words), judge.means.index)
     return _Trial(Design.with_test_set(training, tested, seed), judge, norms)
 
 

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 import pandas as pd
 
+from affectcore.arrays import Mask
 from affectcore.errors import InputError, examples
 
 #: No correlation is reported for fewer words.
@@ -15,6 +16,11 @@ _UNNAMED = "rating"
 
 #: Norms to use: names, or a mapping from the estimates' names to the ratings'.
 Columns = str | Sequence[str] | Mapping[str, str] | None
+
+
+def among(words: pd.Index, others: pd.Index) -> Mask:
+    """As `isin`, which is far slower on Arrow strings."""
+    return np.asarray(others.get_indexer(words) >= 0)
 
 
 def _folded(words: pd.Index) -> pd.Index:
