@@ -12,10 +12,13 @@ from .estimators.spectral import SignedSpectralRegressor as SignedSpectralRegres
 from .estimators.stepwise import StepwiseRegressor as StepwiseRegressor
 from .graph import signed_laplacian as signed_laplacian
 from .norms import NormModel as NormModel
+from .norms import audit as audit
+from .norms import explain as explain
 from .norms import extend as extend
 from .norms import fit as fit
 from .norms import list_clusters as list_clusters
 from .norms import load_model as load_model
+from .norms import suggest as suggest
 from .ratings import read_ratings as read_ratings
 from .report import write_report as write_report
 from .similarity import cosine_similarity as cosine_similarity

@@ -2,7 +2,7 @@
 
 import typer
 
-from affectcore.cli import evaluate, extend, score, validate
+from affectcore.cli import clusters, curate, evaluate, extend, score, validate
 from affectcore.cli.terminal import run
 
 app = typer.Typer(
@@ -22,6 +22,10 @@ for command in (
     score.score,
     score.compare,
     score.breakdown,
+    curate.suggest,
+    curate.audit,
+    curate.explain,
+    clusters.clusters,
 ):
     app.command()(command)
 

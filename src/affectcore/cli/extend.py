@@ -38,6 +38,12 @@ def extend(
             help="Match the human correlations with frequency, length and neighbourhood size.",
         ),
     ] = False,
+    covariates: Annotated[
+        str | None,
+        Option(
+            metavar="TABLE", help="Further variables to decontaminate against, such as the ELP."
+        ),
+    ] = None,
     match_spread: Annotated[
         bool, Option("--match-spread", help="Undo the shrinkage toward the mean.")
     ] = False,
@@ -49,11 +55,12 @@ def extend(
     """Estimate a table's norms for new words, with intervals."""
     from affectcore.norms import fit
     from affectcore.norms.views import open_sources, require_vocabulary
+    from affectcore.ratings import as_ratings
     from affectcore.tables import check_table_path
 
-    inputs = [ratings, words, evidence, prior, *(vectors or [])]
+    inputs = [ratings, words, evidence, covariates, *(prior or []), *(vectors or [])]
     options.check_files(output, report, save_model, inputs=inputs)
-    given = options.read_given(ratings, columns, word_column, encoding)
+    given = as_ratings(ratings, columns, word_column, encoding)
     language = language or given.language or defaults.LANGUAGE
     sources = open_sources(vectors, language, given.language)
     asked = chosen_words(words, top, everything, language, encoding)
@@ -71,6 +78,7 @@ def extend(
         prior=prior,
         level=level,
         decontaminate=decontaminate,
+        covariates=covariates,
         match_spread=match_spread,
         folds=folds,
         seed=seed,

@@ -44,8 +44,8 @@ Evidence = Annotated[
     Option(metavar="TABLE", help="Further per-word numbers to learn from, such as an LLM's."),
 ]
 Prior = Annotated[
-    str | None,
-    Option(metavar="RATINGS", help="Other ratings to learn from, in another language perhaps."),
+    list[str] | None,
+    Option(metavar="RATINGS", help="Other ratings to learn from, in any language. Repeatable."),
 ]
 Folds = Annotated[int, Option(metavar="N", help="Folds for the held-out estimates.")]
 Seed = Annotated[int, Option(metavar="N", help="For the folds and anything else that is random.")]

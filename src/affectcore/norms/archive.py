@@ -40,6 +40,12 @@ def write_archive(path: PathLike, content: dict[str, Any]) -> None:
         archive.writestr(zipfile.ZipInfo(_DOCUMENT), document, zipfile.ZIP_DEFLATED)
 
 
+def is_archive(given: PathLike) -> bool:
+    """Whether this is a model file rather than, say, a workbook, which is a zip too."""
+    path = Path(given).expanduser()
+    return path.is_file() and zipfile.is_zipfile(path) and zipfile.Path(path, _DOCUMENT).exists()
+
+
 def _require_known(head: dict[str, Any], path: Path) -> None:
     if head["format"] != FORMAT or head["version"] < 1:
         raise ValueError("it has another format")

@@ -9,3 +9,4 @@ FOLDS = 10
 LEVEL = 0.9
 #: Stands among the vectors for the character n-gram view.
 SPELLING = "spelling"
+SUGGESTIONS = 250

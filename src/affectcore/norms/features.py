@@ -54,7 +54,7 @@ class Features:
 
     views: list[View]
     evidence: pd.DataFrame | None = None
-    prior: Prior | None = None
+    priors: list[Prior] = field(default_factory=list)
     centres: list[Float32s] = field(default_factory=list)
     spreads: list[Float32s] = field(default_factory=list)
     imputer: Imputer | None = None
@@ -105,9 +105,7 @@ class Features:
             rows = self._evidence_rows(words)
             for column in self.evidence.to_numpy()[rows].astype(np.float32).T:
                 blocks.append(Block(column[:, None], (rows >= 0) & np.isfinite(column)))
-        if self.prior is not None:
-            blocks.append(self.prior.block(words))
-        return blocks
+        return blocks + [prior.block(words) for prior in self.priors]
 
     def _joined(self, blocks: list[Block], rows: Mask) -> Float32s:
         parts = [b.values[rows] - centre for b, centre in zip(blocks, self.centres, strict=True)]
@@ -127,15 +125,18 @@ class Features:
         return Encoded(found, features, present[found])
 
     def state(self) -> dict[str, Any]:
-        prior = self.prior and {
-            "name": self.prior.name,
-            "views": [self.views.index(view) for view in self.prior.features.views],
-            "features": self.prior.features.state(),
-            "estimators": self.prior.estimators.state(),
-        }
+        priors = [
+            {
+                "name": prior.name,
+                "views": [self.views.index(view) for view in prior.features.views],
+                "features": prior.features.state(),
+                "estimators": prior.estimators.state(),
+            }
+            for prior in self.priors
+        ]
         return {
             "evidence": None if self.evidence is None else table_state(self.evidence),
-            "prior": prior,
+            "priors": priors,
             "centres": self.centres,
             "spreads": self.spreads,
             "imputer": self.imputer and vars(self.imputer),
@@ -143,11 +144,14 @@ class Features:
 
     @classmethod
     def restored(cls, state: dict[str, Any], views: list[View]) -> Self:
-        prior = state["prior"] and Prior(
-            state["prior"]["name"],
-            cls.restored(state["prior"]["features"], [views[at] for at in state["prior"]["views"]]),
-            Estimators.restored(state["prior"]["estimators"], PRIOR_METHOD),
-        )
+        priors = [
+            Prior(
+                prior["name"],
+                cls.restored(prior["features"], [views[at] for at in prior["views"]]),
+                Estimators.restored(prior["estimators"], PRIOR_METHOD),
+            )
+            for prior in state["priors"]
+        ]
         evidence = state["evidence"] and restored_table(state["evidence"])
         imputer = state["imputer"] and Imputer(**state["imputer"])
-        return cls(views, evidence, prior, state["centres"], state["spreads"], imputer)
+        return cls(views, evidence, priors, state["centres"], state["spreads"], imputer)

@@ -8,9 +8,10 @@ import pandas as pd
 
 from affectcore.arrays import Floats, Mask
 from affectcore.errors import InputError
-from affectcore.lexical import frequent_words, lexical_covariates
+from affectcore.lexical import frequent_words
 from affectcore.norms import defaults
 from affectcore.norms.calibration import Calibration, Policy, Raw, fewest_ratings
+from affectcore.norms.covariates import Covariates
 from affectcore.norms.estimation import Estimates, Estimators, held_out_estimates
 from affectcore.norms.methods import new_estimator
 from affectcore.norms.model import ESTIMATE_SUFFIXES, NormModel, lacking_variance
@@ -41,13 +42,14 @@ def _lacking_variances(training: Training, estimators: Estimators) -> Floats:
 class _Calibrator:
     """Learns calibrations from held-out estimates, and applies them to other words."""
 
-    def __init__(self, training: Training, policy: Policy, lacking_variances: Floats) -> None:
+    def __init__(
+        self, training: Training, policy: Policy, covariates: Covariates, lacking_variances: Floats
+    ) -> None:
         self._training, self._policy = training, policy
         self._lacking = lacking_variance(training.present, lacking_variances)
         self._covariates = None
         if policy.decontaminate:
-            language = training.ratings.language or training.language
-            self._covariates = lexical_covariates(training.words, language).to_numpy()
+            self._covariates = covariates.values(training.words, training.rated_language)
 
     def _raw(self, estimates: Estimates, norm: int, rows: Mask) -> tuple[Raw, Mask]:
         rated = rows & np.isfinite(self._training.problem.ratings[:, norm])
@@ -98,9 +100,10 @@ def fit(
     language: str | None = None,
     scale: tuple[float, float] | None = None,
     evidence: "RatingsLike | None" = None,
-    prior: "RatingsLike | None" = None,
+    prior: "RatingsLike | list[RatingsLike] | None" = None,
     level: float = defaults.LEVEL,
     decontaminate: bool = False,
+    covariates: "RatingsLike | None" = None,
     match_spread: bool = False,
     folds: int = defaults.FOLDS,
     seed: int = 0,
@@ -117,10 +120,11 @@ def fit(
         scale: The lowest and highest possible rating. Published sets know theirs; otherwise
             estimates stay within the range of the ratings.
         evidence: A table of further per-word numbers, an LLM's estimates say, to learn from.
-        prior: Other ratings, in any language that the vectors cover, to learn from as well.
+        prior: Other ratings, or a list of sets, in any language that the vectors cover.
         level: The share of human ratings that the intervals should cover.
         decontaminate: Give the estimates the human correlations with frequency, length and
             neighbourhood size.
+        covariates: Further variables to decontaminate against, such as the ELP's.
         match_spread: Give the estimates the spread of the human ratings.
         folds: The number of folds for the held-out estimates.
         seed: For the folds and for any method that draws at random.
@@ -140,12 +144,13 @@ def fit(
         prior=prior,
     )
     _require_level(training, level)
-    policy = Policy(level, decontaminate, match_spread)
+    policy = Policy(level, decontaminate or covariates is not None, match_spread)
+    variables = Covariates.of(covariates, training.words, training.rated_language)
     fold_of = training.folds(folds, seed)
 
     estimators = Estimators.fit(training.problem, method, seed)
     lacking_variances = _lacking_variances(training, estimators)
-    calibrator = _Calibrator(training, policy, lacking_variances)
+    calibrator = _Calibrator(training, policy, variables, lacking_variances)
     estimates = held_out_estimates(training.problem, method, fold_of, seed)
     table = np.full((*training.problem.ratings.shape, 4), np.nan)
     table[:, :, 3] = training.problem.ratings
@@ -162,7 +167,8 @@ def fit(
         level=level,
         folds=int(fold_of.max()) + 1,
         seed=seed,
-        decontaminate=decontaminate,
+        decontaminate=policy.decontaminate,
+        covariates=variables,
         match_spread=match_spread,
         ratings=training.ratings,
         held_out=pd.DataFrame(table.reshape(len(table), -1), word_index(training.words), names),

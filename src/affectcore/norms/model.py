@@ -10,9 +10,9 @@ import pandas as pd
 
 from affectcore.arrays import Floats, Mask
 from affectcore.errors import InputError, examples, notify
-from affectcore.lexical import lexical_covariates
 from affectcore.norms.archive import read_archive, write_archive
 from affectcore.norms.calibration import Calibration, Raw
+from affectcore.norms.covariates import Covariates
 from affectcore.norms.estimation import Estimators
 from affectcore.norms.features import Block, Features
 from affectcore.norms.views import View, base_language, open_sources
@@ -24,7 +24,7 @@ from affectcore.ratings.columns import HIGH, HUMAN, LOW
 from affectcore.vectors.source import usable_rows, word_list
 
 ESTIMATE_SUFFIXES = ("", LOW, HIGH)
-_BATCH = 100_000
+_BATCH_VALUES = 60_000_000
 _RATING_TABLES = ("means", "sds", "counts")
 _PLAIN_FIELDS = (
     *("method", "language", "level", "folds", "seed", "decontaminate", "match_spread"),
@@ -43,6 +43,7 @@ class NormModel:
     folds: int
     seed: int
     decontaminate: bool
+    covariates: Covariates
     match_spread: bool
     ratings: Ratings
     held_out: pd.DataFrame
@@ -73,7 +74,7 @@ class NormModel:
 
     @property
     def scores(self) -> pd.DataFrame:
-        """For each norm, over its held-out words: n, Pearson r, RMSE and the intervals' coverage."""
+        """For each norm's held-out words: n, Pearson r, RMSE and the intervals' coverage."""
         rows = {}
         for norm in self.norms:
             columns = [norm + suffix for suffix in (*ESTIMATE_SUFFIXES, HUMAN)]
@@ -97,10 +98,9 @@ class NormModel:
         without a vector keeps its row, with missing values.
         """
         asked = word_list(words)
-        starts = range(0, max(len(asked), 1), _BATCH)
-        parts = [
-            self._table(asked[at : at + _BATCH], human) for at in tracked(starts, "Estimating")
-        ]
+        step = max(_BATCH_VALUES // max(sum(view.dimension for view in self.views), 100), 1)
+        starts = tracked(range(0, max(len(asked), 1), step), "Estimating")
+        parts = [self._table(asked[start : start + step], human) for start in starts]
         table = pd.concat(parts) if len(parts) > 1 else parts[0]
         missing = table.index[table[self.norms[0]].isna()]
         if len(missing):
@@ -124,6 +124,7 @@ class NormModel:
             "scores": self.scores.to_dict("index"),
             "ratings": {**vars(self.ratings), **tables},
             "held_out": table_state(self.held_out),
+            "covariates": self.covariates.state(),
             "views": [view.state() for view in self.views],
             "features": self.features.state(),
             "estimators": self.estimators.state(),
@@ -150,7 +151,7 @@ class NormModel:
         estimates = self.estimators.predict(features)
         covariates = None
         if self.decontaminate:
-            covariates = lexical_covariates(words, self.language).to_numpy()[found]
+            covariates = self.covariates.values(words, self.language)[found]
         lacking = lacking_variance(present, self.lacking_variances)
         raws = zip(estimates.values.T, estimates.std.T, lacking.T, strict=True)
         finals = [
@@ -199,6 +200,7 @@ def load_model(path: PathLike, vectors: object = None) -> NormModel:
             **{name: content[name] for name in _PLAIN_FIELDS},
             ratings=_restored_ratings(content["ratings"]),
             held_out=restored_table(content["held_out"]),
+            covariates=Covariates.restored(content["covariates"]),
             features=Features.restored(content["features"], views),
             estimators=Estimators.restored(content["estimators"], content["method"]),
             calibrations=[Calibration.restored(state) for state in content["calibrations"]],

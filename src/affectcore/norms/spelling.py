@@ -10,7 +10,7 @@ from affectcore.vectors import Embedding, Vectors, VectorSource
 from affectcore.vectors.lookup import fold
 from affectcore.vectors.source import word_list
 
-_DIMENSION = 1024
+_DIMENSION = 2048
 
 
 class Spelling(VectorSource):

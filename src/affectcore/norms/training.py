@@ -44,6 +44,10 @@ class Training:
     def norms(self) -> list[str]:
         return list(self.ratings.means.columns)
 
+    @property
+    def rated_language(self) -> str:
+        return self.ratings.language or self.language
+
     def folds(self, count: int = defaults.FOLDS, seed: int = 0) -> Indices:
         """Each word's fold, at random, but twins together. The ratings play no part."""
         if not isinstance(count, Integral) or count < 2:
@@ -137,7 +141,7 @@ def prepare(
     language: str | None = None,
     scale: tuple[float, float] | None = None,
     evidence: "RatingsLike | None" = None,
-    prior: "RatingsLike | None" = None,
+    prior: "RatingsLike | list[RatingsLike] | None" = None,
 ) -> Training:
     """Everything that a method needs to be fitted or cross-validated. See `fit` for the options."""
     given = _norms_of(ratings, columns)
@@ -149,7 +153,8 @@ def prepare(
     words: list[str] = given.means.index.tolist()
     embeddings = [_embedded(given, words, source) for source in sources]
     views = [View.of(s, words, e) for s, e in zip(sources, embeddings, strict=True)]
-    features = Features(views, extra, None if prior is None else _prior(prior, views))
+    priors = [] if prior is None else prior if isinstance(prior, list) else [prior]
+    features = Features(views, extra, [_prior(other, views) for other in priors])
     found, rows, present = features.learn(words, [Block(e.matrix, e.found) for e in embeddings])
 
     means = given.means[found]

@@ -53,7 +53,9 @@ class Gram:
             float
         )
 
-    def solve(self, kernel: Kernel, noise: Floats, targets: Floats, rows: Mask) -> Floats:
+    def solve(
+        self, kernel: Kernel, noise: Floats, targets: Floats, rows: Mask, finer: float = 1
+    ) -> Floats:
         """(K + noise)^-1 targets on `rows` alone, column by column. Other rows get zero."""
         evidence, member = self.points.evidence.astype(float), rows[:, None]
 
@@ -62,7 +64,7 @@ class Gram:
             return (self.among_others(kernel, weights) + linear + (1 + noise) * weights) * member
 
         levels = noise[rows].mean(axis=0)
-        tolerances = _TOLERANCE * np.sqrt(np.minimum(levels, 0.5))
+        tolerances = _TOLERANCE / finer * np.sqrt(np.minimum(levels, 0.5))
         precondition = self._preconditioner(kernel, levels, rows)
         return _conjugate_gradients(product, precondition, targets * member, tolerances)
 

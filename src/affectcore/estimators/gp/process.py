@@ -44,6 +44,7 @@ class Process:
 
     gammas: Floats
     noise: Floats
+    row_noise: Float32s
     mean: Floats
     spread: Floats
     members: Float32s
@@ -68,7 +69,7 @@ class Process:
         rng = np.random.default_rng(seed)
         order = rng.permutation(count)
         sample = order[rows[order]][:SAMPLE]
-        gammas, levels = tune(gram.points[sample], targets[sample], int(rows.sum()))
+        gammas, levels = tune(gram.points[sample], targets[sample])
         noise = levels * relative_noise
 
         # A leave-one-out residual is weight / inverse's diagonal. Random signs estimate that
@@ -90,6 +91,7 @@ class Process:
         return cls(
             gammas=gammas,
             noise=levels,
+            row_noise=noise.astype(np.float32),
             mean=mean,
             spread=spread,
             members=members.astype(np.float32),
@@ -123,3 +125,17 @@ class Process:
         if with_std:
             std = self.spread * self.amplitude * np.sqrt(std + self.noise)
         return self.mean + self.spread * sums, std
+
+    @serial_blas()
+    def rating_weights(self, gram: Gram, query: Points, rows: Mask) -> Floats:
+        """How much each rating of `rows` counts in one query's estimate, by the second stage."""
+        fitted = gram.points
+        plain = np.exp(fitted.units @ query.weighted(self.gammas)[0] - self.gammas.sum())
+        linear = fitted.evidence @ query.evidence[0]
+        # A rated query's own rating is left out, as its leave-one-out coordinates have it.
+        own = self.coordinates[~rows]
+        place = own[0] if len(own) else (plain + linear) @ self.first_weights
+        kernel = plain * np.exp(-np.sum((self.coordinates - place) ** 2, axis=1)) + linear
+        noise = _SECOND_NOISE * self.row_noise.astype(float)
+        targets = np.broadcast_to(kernel[:, None], noise.shape)
+        return gram.solve(Kernel(self.gammas, self.coordinates), noise, targets, rows, finer=100)

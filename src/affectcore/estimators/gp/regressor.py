@@ -110,6 +110,19 @@ class GPRegressor(Regressor):
                     estimates[asked], std[asked] = process.predict(gram.points, points[asked], True)
         return model._shaped(estimates, std, return_std)
 
+    def rating_weights(self, row: ArrayLike, without: int | None = None) -> Floats:
+        """How much each training rating's distance from the mean counts in one row's estimate.
+
+        There is a column per norm. `without` is a training row to leave out.
+        """
+        check_is_fitted(self)
+        query = self._points(checked(self, np.atleast_2d(row), reset=False, dtype=np.float32))
+        [region] = region_of(query.units, self.region_centres_)
+        rows, process = self.regions_[region], Process(**self.processes_[region])
+        weights = np.zeros((len(self.units_), len(process.mean)))
+        weights[rows] = process.rating_weights(Gram(self._members(region)), query, rows != without)
+        return weights
+
     def _take(self, X: ArrayLike, y: ArrayLike, raters: ArrayLike | None) -> tuple[Floats, Floats]:
         """Fit what needs no ratings, and give the ratings and raters a column per norm."""
         rows, given = checked(self, X, y, dtype=np.float32, multi_output=True, y_numeric=True)

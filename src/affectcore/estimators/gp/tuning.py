@@ -9,11 +9,13 @@ from affectcore.arrays import Float32s, Floats
 from affectcore.estimators.gp.points import Points
 
 SAMPLE = 800
-# Where the search starts, and what it falls back on when there are few ratings.
-_USUAL_GAMMA, _USUAL_NOISE = 3.0, 0.2
+# A fine kernel and noise look alike in a small sample, so both have a prior: normal in their logs.
+_USUAL_GAMMA, _USUAL_NOISE = 2.6, 0.3
+_TOTAL_SD, _SHARE_SD, _NOISE_SD = 0.2, 0.4, 0.7
 # The stored cosines' rounding needs at least this much noise.
 _NOISES = np.geomspace(0.01, 30, 60)
 _GAMMAS = (0.02, 30.0)
+_TINY = 1e-6
 
 
 class Settings(NamedTuple):
@@ -26,62 +28,72 @@ def _kernel(distances: list[Float32s], gammas: Floats) -> Float32s:
     return np.exp(np.maximum(exponent, np.float32(-30)))
 
 
+def _prior(logs: Floats, usual: Floats) -> tuple[float, Floats]:
+    """Minus the log density of the gammas' and the noise's logs, and its gradient."""
+    gammas = np.exp(logs[:-1])
+    total = np.log(gammas.sum() / _USUAL_GAMMA) / _TOTAL_SD
+    spreads = np.array([*[_SHARE_SD] * len(gammas), _NOISE_SD])
+    offsets = (logs - usual) / spreads
+    slopes = offsets / spreads + np.append(gammas / gammas.sum(), 0) * total / _TOTAL_SD
+    return 0.5 * (total**2 + offsets @ offsets), slopes
+
+
+def _inverse(covariance: Float32s) -> Float32s:
+    root = linalg.cholesky(covariance.T, overwrite_a=True, check_finite=False)
+    upper: Float32s = linalg.lapack.spotri(root, overwrite_c=True)[0]
+    return upper.T + np.tril(upper.T, -1).T
+
+
 def _gammas(distances: list[Float32s], linear: Float32s, ratings: Float32s) -> Floats:
-    """The most probable gammas, with one noise level for all norms and a weak prior."""
+    """The best gammas, with one noise level for all norms."""
     count, norms = ratings.shape
     usual = np.log([*[_USUAL_GAMMA / len(distances)] * len(distances), _USUAL_NOISE])
 
     def misfit(logs: Floats) -> tuple[float, Floats]:
-        *gammas, noise = np.exp(logs)
-        kernel = _kernel(distances, np.array(gammas))
+        gammas, noise = np.exp(logs[:-1]), float(np.exp(logs[-1]))
+        kernel = _kernel(distances, gammas)
         covariance = kernel + linear
         covariance[np.diag_indices(count)] += noise
-        root = linalg.cholesky(covariance.T, overwrite_a=True, check_finite=False)
-        log_determinant = 2 * float(np.log(root.diagonal()).sum())
-        upper = linalg.lapack.spotri(root, overwrite_c=True)[0]
-        weights = linalg.blas.ssymm(1.0, upper, ratings)
-        variances = np.maximum(np.mean(weights * ratings, axis=0), 1e-6)
-        # One triangle of a symmetric matrix, whose diagonal meets only zero distances.
-        pull = linalg.blas.ssyrk(
-            -1 / norms, weights / np.sqrt(variances), 1.0, upper, overwrite_c=True
-        ).T
-        slopes = [0.5 * noise * pull.trace()]
-        pull *= kernel
-        slopes[:0] = [-g * np.vdot(pull, d) for g, d in zip(gammas, distances, strict=True)]
-        value = 0.5 * (log_determinant + count * np.log(variances).mean())
-        return value + 0.5 * np.sum((logs - usual) ** 2), np.array(slopes) + logs - usual
+        inverse = _inverse(covariance)
+        weights, precisions = inverse @ ratings, inverse.diagonal()[:, None]
+        residuals = weights / precisions
+        variances = np.mean(residuals**2, axis=0) + _TINY
+        # The derivative by each entry of the covariance, through the weights and the precisions.
+        pulls = residuals / (variances * precisions * norms)
+        scaled = inverse * np.sqrt(np.sum(pulls * residuals, axis=1))
+        by_entry = scaled @ scaled.T - (inverse @ pulls) @ weights.T
+        by_noise = noise * by_entry.trace()
+        by_entry *= kernel
+        by_gamma = -gammas * [np.vdot(by_entry, distance) for distance in distances]
+        penalty, slopes = _prior(logs, usual)
+        value = 0.5 * count * float(np.log(variances).mean())
+        return value + penalty, np.append(by_gamma, by_noise) + slopes
 
     bounds = np.log([*[_GAMMAS] * len(distances), _NOISES[[0, -1]]])
-    found = optimize.minimize(
-        misfit,
-        usual,
-        jac=True,
-        method="L-BFGS-B",
-        bounds=bounds,
-        options={"gtol": 0.5, "maxfun": 20},
-    )
+    options = {"gtol": 1.0, "maxfun": 12}
+    found = optimize.minimize(misfit, usual, jac=True, bounds=bounds, options=options)
     gammas: Floats = np.exp(found.x[:-1])
     return gammas
 
 
 def _noise(covariance: Float32s, ratings: Float32s) -> Floats:
+    """The best noise for each norm. One eigendecomposition serves every level."""
     values, vectors = linalg.eigh(covariance, driver="evd", check_finite=False)
-    totals = np.maximum(values, 0) + _NOISES[:, None]
-    variances = np.maximum((1 / totals) @ (vectors.T @ ratings) ** 2, 1e-6)
-    priors = np.log(_NOISES / _USUAL_NOISE) ** 2 + np.log(totals).sum(axis=1)
-    noise: Floats = _NOISES[np.argmin(priors[:, None] + len(values) * np.log(variances), axis=0)]
-    return noise
+    inverses = (1 / (np.maximum(values, 0)[:, None] + _NOISES)).astype(np.float32)
+    precisions = vectors**2 @ inverses
+    priors = (np.log(_NOISES / _USUAL_NOISE) / _NOISE_SD) ** 2
+    best = []
+    for rotated in ratings.T @ vectors:
+        residuals = vectors @ (inverses * rotated[:, None]) / precisions
+        best.append(np.argmin(len(values) * np.log(np.mean(residuals**2, axis=0) + _TINY) + priors))
+    return _NOISES[best]
 
 
-def tune(points: Points, ratings: Floats, population: int) -> Settings:
-    """By marginal likelihood, for a fit to `population` words. `ratings` are standardised."""
+def tune(points: Points, ratings: Floats) -> Settings:
+    """By closed-form leave-one-out error. `ratings` are standardised."""
     distances = [1 - view @ view.T for view in points.views]
     for distance in distances:
         np.fill_diagonal(distance, 0)
     linear, single = points.evidence @ points.evidence.T, ratings.astype(np.float32)
     gammas = _gammas(distances, linear, single)
-    noise = _noise(_kernel(distances, gammas) + linear, single)
-    # More words support a finer kernel, as in any smoother. Its slope grows with gamma, so the
-    # noise grows too, to keep the two in proportion.
-    sharper = (population / len(points)) ** 0.25
-    return Settings(gammas * sharper, noise * sharper)
+    return Settings(gammas, _noise(_kernel(distances, gammas) + linear, single))
