@@ -47,6 +47,16 @@ def test_a_file_is_known_by_its_header(tmp_path):
     assert list(as_ratings(read_ratings(path), columns=["D.Mean.Sum"]).means) == ["dominance"]
 
 
+def test_tidied_headings_are_known_too(tmp_path):
+    (path := tmp_path / "any.csv").write_text(WARRINER.replace(".Sum", "_sum").replace("V.", "v "))
+    assert as_ratings(path).sds["valence"].tolist() == [1, 1.25]
+
+
+def test_translations_are_not_in_the_published_language(tmp_path):
+    (path := tmp_path / "any.csv").write_text(WARRINER.replace("Word", "German"))
+    assert as_ratings(path).language is None
+
+
 def test_a_rescaled_file_loses_the_published_scale(tmp_path):
     (path := tmp_path / "any.csv").write_text(WARRINER.replace("null,4", "null,-1"))
     with pytest.warns(Notice, match="'valence'.*off the published scale"):

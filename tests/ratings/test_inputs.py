@@ -24,6 +24,7 @@ VALENCE = {"joy": 8.25, "café": 6.0, "null": 4.5}
         pd.DataFrame({"valence": VALENCE}).convert_dtypes(),
         pd.DataFrame({"valence": VALENCE}, dtype=object),
         pd.DataFrame({"word": pd.Categorical(VALENCE), "valence": VALENCE.values()}),
+        pd.DataFrame({"valence": VALENCE}).assign(description=["a", "b", "c"]),
         pd.Series(VALENCE, name="valence"),
         pl.DataFrame({"word": list(VALENCE), "valence": list(VALENCE.values())}),
         {"valence": VALENCE},

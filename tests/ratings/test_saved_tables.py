@@ -189,6 +189,8 @@ def test_pandas_parquet(tmp_path):
         ('word,f\na,"1,234"\nb,523\nc,#\n', ["a", "b", "c"], {"f": [1234, 523, None]}),
         ("word;v;f\na;1,5;1.234\nb;2,5;12\n", ["a", "b"], {"v": [1.5, 2.5], "f": [1234, 12]}),
         ("word;v\na;4,200\nb;3,125\n", ["a", "b"], {"v": [4.2, 3.125]}),
+        ("word,V,\nEnglish,M,SD\na,1,2\n", ["a"], {"V_M": [1], "V_SD": [2]}),
+        ("word,V,\n,M,SD,Note\na,1,2,x\n", ["a"], {"V_M": [1], "V_SD": [2]}),
         (",V,V\nword,M,SD\na,1,2\n", ["a"], {"V_M": [1], "V_SD": [2]}),
         (
             ",v,v\n,mean,std\nword,,\na,1,2\nb,3,4\n",
@@ -249,6 +251,7 @@ def test_a_column_that_is_almost_numbers_is_mentioned(read):
         (HEADER + ROWS + "calm,4.5²,1\n", "line 6, column 'valence'"),
         (HEADER + ROWS + 'calm,"3,5",1\n', "line 6, column 'valence'"),
         ("word\tv\na\t4,200\nb\t3,125\n", "line 2.*decimals or thousands"),
+        ("Words,v\n1,joy\n2,sad\n", "'Words' holds no words"),
         ("<!DOCTYPE html><html>", "HTML"),
         ("version https://git-lfs.github.com/spec/v1\n", "Git LFS"),
         ('{"joy": 8}', "JSON"),
@@ -275,6 +278,7 @@ def test_options(read):
     frame = read(text.encode("cp1250"), columns="Valence", encoding="cp1250")
     assert_ratings(frame, ["żal", "słońce"], {"valence": [1.5, 8]})
     assert list(read(text, columns=["valence"], word_column="en").index) == ["grief", "sun"]
+    assert list(read("żal,grief,1\nsłońce,sun,8\n", word_column="2").index) == ["grief", "sun"]
     with pytest.raises(InputError, match=r"no column 'valance'.*'valence'"):
         read(HEADER + ROWS, columns=["valance"])
     with pytest.raises(InputError, match="not an encoding"):

@@ -11,7 +11,6 @@ import numpy as np
 from affectcore.errors import InputError
 from affectcore.ratings.cleaning import Values
 from affectcore.ratings.downloads import Download, fetch
-from affectcore.tables.names import plain
 
 
 class Norm(NamedTuple):
@@ -137,12 +136,17 @@ CATALOGUE = {
 }
 
 
+def letters(name: str) -> str:
+    """A heading without the case and punctuation that R, SPSS and people change."""
+    return "".join(filter(str.isalnum, name.casefold()))
+
+
 def recognise(header: Sequence[str]) -> NormSet | None:
     """The published set whose mean, SD and count columns are all in this header."""
-    present = set(map(plain, header))
+    present = set(map(letters, header))
     for known in CATALOGUE.values():
         needed = [name for n in known.norms.values() for name in (n.mean, n.sd, *n.counts)]
-        if present.issuperset(map(plain, needed)):
+        if present.issuperset(map(letters, needed)):
             return known
     return None
 

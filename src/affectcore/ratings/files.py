@@ -17,7 +17,7 @@ from affectcore.ratings.long_format import one_row_per_word
 from affectcore.ratings.placeholders import rated_rows, without_missing_codes
 from affectcore.ratings.ratings import Ratings
 from affectcore.tables import Table, read_table
-from affectcore.tables.names import plain
+from affectcore.tables.names import is_called_word
 from affectcore.tables.table import find_name
 
 
@@ -102,12 +102,15 @@ def _scales(known: catalogue.NormSet, means: pd.DataFrame) -> dict[str, tuple[fl
 def _published(
     table: Table, words: int, known: catalogue.NormSet, columns: list[str] | None
 ) -> Ratings:
-    def numbers(name: str) -> Values:
-        return np.asarray(table.numbers(find_name(name, table.names, table.source)))
+    headings = {catalogue.letters(name): name for name in table.names}
 
-    tidy = {plain(norm.mean): name for name, norm in known.norms.items()}
+    def numbers(name: str) -> Values:
+        heading = name if name in table.names else headings.get(catalogue.letters(name), name)
+        return np.asarray(table.numbers(find_name(heading, table.names, table.source)))
+
+    tidy = {catalogue.letters(norm.mean): name for name, norm in known.norms.items()}
     choices = list(dict.fromkeys([*known.norms, *table.names]))
-    asked = [tidy.get(plain(name), name) for name in columns or known.norms]
+    asked = [tidy.get(catalogue.letters(name), name) for name in columns or known.norms]
     found: dict[str, Values] = {}
     for name in (choices[find_name(name, choices, table.source)] for name in asked):
         norm = None if known.embedded == Path(table.source) else known.norms.get(name)
@@ -131,7 +134,7 @@ def _published(
         _scales(known, means),
         known.title,
         known.citation,
-        known.language,
+        known.language if is_called_word(table.names[words]) else None,  # Else translations.
         {name: norm.mean for name, norm in known.norms.items()},
     )
 

@@ -12,7 +12,7 @@ from affectcore.ratings.cleaning import Values, numeric_columns
 from affectcore.ratings.long_format import one_row_per_word
 from affectcore.tables import Table
 from affectcore.tables.grid import trim
-from affectcore.tables.names import names_words
+from affectcore.tables.names import is_called_word, names_words
 from affectcore.tables.table import composed, find_name
 
 _SOURCE = "The ratings table"
@@ -63,7 +63,7 @@ def _split_off_words(frame: pd.DataFrame, name: str | None) -> tuple[pa.Array, p
         frame = frame.reset_index(allow_duplicates=True)
     names = list(frame.columns)
     if name is None:
-        in_column = any(names_words(other) and _is_text(frame[other]) for other in names)
+        in_column = any(is_called_word(other) and _is_text(frame[other]) for other in names)
         named = names_words(str(frame.index.name))
         if named or (_is_text(frame.index) and not in_column):
             return _text(frame.index), frame

@@ -130,6 +130,11 @@ def find_header(rows: Sequence[Cells], lines: Sequence[int]) -> Header:
         cells = [row[p] for p in numeric]
         if not any(cells):  # pandas names the index on a row of its own.
             return any(is_called_word(row[p]) and not rows[main][p] for p in words)
+        if (
+            _STATISTICS.issuperset(plain(cell) for cell in cells if cell)
+            and sum(map(bool, cells)) > 1
+        ):
+            return True
         no_word = all(_NO_WORD.fullmatch(row[p]) or row[p] == rows[main][p] for p in words)
         return no_word and any(map(is_label, cells)) and not any(map(is_number, cells))
 

@@ -43,6 +43,8 @@ def _with_row_names(grid: Grid) -> Grid:
     header, first = grid.rows(2)
     if width < 3 or not _filled(grid.columns[-1])[1:].any() or any(map(is_number, header)):
         return grid
+    if not any(map(is_number, first)):
+        return grid
     named = [position for position, name in enumerate(header) if names_words(name)]
     if is_number(first[named[0] + 1]) if named else grid.separator not in "\t ":
         return grid

@@ -48,7 +48,10 @@ class Table:
         return f"{self.source}, {unit} {self.lines[row]}, column {column}"
 
     def word_position(self, name: str | None = None) -> int:
-        """The column called `name`, or else the one that most plainly holds words."""
+        """The column with this name or number, or else the one that most plainly holds words."""
+        numbered = [str(position + 1) for position in range(len(self.names))]
+        if name not in self.names and str(name) in numbered:
+            return numbered.index(str(name))
         if name is not None:
             return find_name(name, self.names, self.source)
         for position, heading in enumerate(self.names):
@@ -63,6 +66,12 @@ class Table:
             raise InputError(
                 f"{self.source} has no column of words: every column holds numbers. If the words "
                 "are numerals, name their column with word_column= (--word-column)."
+            )
+        passed_over = [name for name in self.names if names.is_called_word(name)]
+        if passed_over and not names.names_words(self.names[found[0]]):
+            raise InputError(
+                f"{self.source}: the column {passed_over[0]!r} holds no words. Correct the header, "
+                "or name the column of words with word_column= (--word-column)."
             )
         if len(found) > 1 and not names.is_called_word(self.names[found[0]]) and any(self.names):
             notify(
