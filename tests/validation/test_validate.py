@@ -120,7 +120,7 @@ def test_planted_frequency_contamination_is_found_and_a_clean_norm_passes():
 
 
 def test_few_words_do_not_clear_the_estimates(estimates, human):
-    assert "More words" in finding(validate(estimates[:20], human), "Lexical contamination").text
+    assert "Too few words" in finding(validate(estimates[:20], human), "Lexical contamination").text
 
 
 def test_noise_alone_is_not_called_contamination(human):

@@ -1,5 +1,6 @@
 """The report: one HTML file that needs no script, font or network."""
 
+import re
 import warnings
 from collections.abc import Callable, Iterable
 from functools import partial
@@ -20,6 +21,7 @@ from affectcore.validation.results import Evaluation, Validation
 
 # Text stays text, so that the browser's fonts draw any script; the salt makes runs identical.
 _SVG: Any = {"svg.fonttype": "none", "svg.hashsalt": "affectcore"}
+_UNBREAKABLE = re.compile(r"--[a-z-]{1,20}|\b(r|RMSE) = [\d.-]+")
 _MOST_UNMATCHED = 10_000
 
 
@@ -74,6 +76,7 @@ def render_report(result: Validation | Evaluation) -> str:
         lstrip_blocks=True,
     )
     environment.filters["flattened"] = flattened
+    environment.filters["unbroken"] = partial(_UNBREAKABLE.sub, r'<span class="whole">\g<0></span>')
     paragraph, references = methods_paragraph(result)
     return environment.get_template("page.html").render(
         evaluation=result if isinstance(result, Evaluation) else None,

@@ -140,6 +140,7 @@ def plot_calibration(result: Validation, norm: str | None = None) -> Figure:
         kinds.append(("by frequency", result.by_frequency, RED, "s", 0.1))
     level = result.provenance.level
     lowest = min(level - 0.1, *(kind[1]["coverage_low"].min() for kind in kinds))
+    last = max(kind[1].index.get_level_values("band").max() for kind in kinds)
     figure, axes = panels(len(norms), height=2.3, margin=MARGIN)
     for panel, name in zip(axes, norms, strict=True):
         panel.axhline(level, color=GREY, linewidth=0.8, linestyle="--")
@@ -148,7 +149,7 @@ def plot_calibration(result: Validation, norm: str | None = None) -> Figure:
             places = bands.index.get_level_values("band") + shift
             panel.vlines(places, bands["coverage_low"], bands["coverage_high"], colour)
             panel.plot(places, bands["coverage"], marker, color=colour, ms=4, label=title)
-        panel.set_ylim(lowest - 0.2 * (1 - lowest), 1.005)
+        panel.set(xlim=(0.5, last + 0.5), ylim=(lowest - 0.2 * (1 - lowest), 1.005))
         panel.xaxis.set_major_locator(MaxNLocator(5, integer=True, min_n_ticks=1))
         panel.yaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
         panel.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))

@@ -124,12 +124,13 @@ def _contamination(result: Validation, kind: str) -> Iterator[Finding]:
         yield Finding("Word frequency", "Not tested. Name the language, or pass covariates.", True)
     if differing.empty:
         bound = table[["difference_low", "difference_high"]].abs().to_numpy().max()
-        text = (
-            f"None found. Estimates and ratings do not differ reliably in their correlations with "
-            f"{variables}. The data allow differences of up to {correlation(bound, 2)}."
-        )
         unsure = bool(bound >= 2 * _SIZEABLE)
-        yield Finding(topic, text + " More words are needed to rule it out." * unsure, unsure)
+        text = (
+            f"{'Too few words to tell' if unsure else 'None found'}. Estimates and ratings do not "
+            f"differ reliably in their correlations with {variables}. The data allow differences "
+            f"of up to {correlation(bound, 2)}."
+        )
+        yield Finding(topic, text, unsure)
         return
     yield _differences(result, kind, differing, f"{len(table)} correlations with {variables}")
 
@@ -202,7 +203,10 @@ def _coverage(result: Validation) -> Iterator[Finding]:
     wide = list(table.index[off & (table["coverage_low"] > level)])
     faults = [f"too narrow for {listed(narrow)}"] * bool(narrow)
     faults += [f"wider than they need be for {listed(wide)}"] * bool(wide)
-    text += f": they are {listed(faults)}." if faults else ", in line with their level."
+    if faults:
+        text += f": they are {listed(faults)}."
+    else:
+        text += ", which chance can explain." if off.any() else ", in line with their level."
     bands = pd.concat([result.calibration, result.by_frequency])
     short = bands[bands["coverage_high"] < level - _BAND_COVERAGE_TOLERANCE]
     if not narrow and not short.empty:
