@@ -27,7 +27,8 @@ Factor::Factor(const Problem& problem, Moves moves)
       stride_(terms_ + 1 + (moves.drops ? terms_ : 0)),
       leftover_(problem.leftover),
       table_(rows_ * stride_),
-      norms_(problem.norms, problem.norms + terms_) {
+      norms_(problem.norms, problem.norms + terms_),
+      zeros_(terms_) {
   for (size_t i = 0; i < rows_; ++i) {
     std::copy_n(problem.x + i * terms_, terms_, row(i));
     row(i)[terms_] = problem.y[i];
@@ -66,6 +67,21 @@ bool Factor::adds_rank(size_t term) const {
   return !aliased(term, squares);
 }
 
+// Sums a part's rows up to `rows_end`, each scaled by its entry in column `by`, and their squares.
+void Factor::sum_rows(Part part, size_t rows_end, size_t by, double* sums, double* squares) const {
+  const auto kernel = AFFECTCORE_DISPATCH(add_rows);
+  const bool of_inverse = part == Part::inverse;
+  for (size_t first = of_inverse ? 0 : size(); first < rows_end; first += ScaledRows::kCount) {
+    const size_t count = std::min(ScaledRows::kCount, rows_end - first);
+    ScaledRows group;
+    for (size_t i = 0; i < ScaledRows::kCount; ++i) {
+      group.rows[i] = i < count ? row(first + i) + (of_inverse ? inverse() : 0) : zeros_.data();
+      group.scales[i] = i < count ? row(first + i)[by] : 0;
+    }
+    kernel(group, of_inverse ? inverse_width(first + count - 1) : terms_, sums, squares);
+  }
+}
+
 // Rotates columns [begin, end) of two neighbouring rows, to zero the term's entry in the lower.
 void Factor::eliminate(size_t upper, size_t term, size_t begin, size_t end) {
   const double above = row(upper)[term], below = row(upper + 1)[term];
@@ -83,12 +99,10 @@ void Factor::add(size_t term) {
   model_.push_back(term);
   if (!moves_.drops) return;
 
-  const auto kernel = AFFECTCORE_DISPATCH(add_scaled);
   const double reciprocal = 1 / row(last)[term];
   double* added = row(last) + inverse();
-  for (size_t i = 0; i < last; ++i) {
-    kernel(row(i) + inverse(), -row(i)[term] * reciprocal, inverse_width(i), added);
-  }
+  sum_rows(Part::inverse, last, term, added, nullptr);
+  for (size_t i = 0, width = inverse_width(last); i < width; ++i) added[i] *= -reciprocal;
   added[term] = reciprocal;
 }
 
@@ -104,11 +118,8 @@ void Factor::drop(size_t term) {
 }
 
 std::vector<Change> Factor::drops() const {
-  const auto kernel = AFFECTCORE_DISPATCH(add_moments);
   std::vector<double> slopes(terms_), variances(terms_);
-  for (size_t i = 0; i < size(); ++i) {
-    kernel(row(i) + inverse(), row(i)[terms_], inverse_width(i), slopes.data(), variances.data());
-  }
+  sum_rows(Part::inverse, size(), terms_, slopes.data(), variances.data());
   std::vector<Change> changes;
   changes.reserve(size());
   for (const size_t term : model_) {
@@ -119,11 +130,8 @@ std::vector<Change> Factor::drops() const {
 }
 
 std::vector<Change> Factor::adds() const {
-  const auto kernel = AFFECTCORE_DISPATCH(add_moments);
   std::vector<double> products(terms_), squares(terms_);
-  for (size_t i = size(); i < rows_; ++i) {
-    kernel(row(i), row(i)[terms_], terms_, products.data(), squares.data());
-  }
+  sum_rows(Part::residuals, rows_, terms_, products.data(), squares.data());
   const double residual = std::sqrt(residual_squares());
   std::vector<Change> changes;
   changes.reserve(terms_ - size());

@@ -62,12 +62,15 @@ class Factor {
   std::size_t inverse() const { return terms_ + 1; }
   std::size_t inverse_width(std::size_t index) const;
   bool aliased(std::size_t term, double residual_squares) const;
+  enum class Part { inverse, residuals };
+  void sum_rows(Part part, std::size_t rows_end, std::size_t by, double* sums,
+                double* squares) const;
   void eliminate(std::size_t upper, std::size_t term, std::size_t begin, std::size_t end);
 
   Moves moves_;
   std::size_t rows_, terms_, stride_;
   double leftover_;
-  std::vector<double> table_, norms_;
+  std::vector<double> table_, norms_, zeros_;
   std::vector<std::size_t> model_;
 };
 

@@ -16,12 +16,16 @@ AFFECTCORE_KERNEL(void centre_doubles(const double* values, const double* shift,
 // (upper, lower) = (c * upper + s * lower, c * lower - s * upper)
 AFFECTCORE_KERNEL(void rotate(double* upper, double* lower, std::size_t count, double c, double s))
 
-// sums += scale * row
-AFFECTCORE_KERNEL(void add_scaled(const double* row, double scale, std::size_t count, double* sums))
+// Rows are summed several at a time, as storing the sums costs more than the arithmetic.
+struct ScaledRows {
+  static constexpr std::size_t kCount = 4;
+  const double* rows[kCount];
+  double scales[kCount];
+};
 
-// sums += scale * row, and squares += row * row
-AFFECTCORE_KERNEL(void add_moments(const double* row, double scale, std::size_t count, double* sums,
-                                   double* squares))
+// For each row, sums += scale * row; and squares += row * row, unless `squares` is null.
+AFFECTCORE_KERNEL(void add_rows(const ScaledRows& group, std::size_t width, double* sums,
+                                double* squares))
 
 // A linear model for each of several targets.
 struct LinearModels {

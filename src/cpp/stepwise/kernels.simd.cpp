@@ -24,6 +24,19 @@ void centre(const T* __restrict values, const double* __restrict shift, double s
   for (size_t i = 0; i < count; ++i) out[i] = scale * (values[i] - shift[i]);
 }
 
+template <bool kWithSquares>
+void add_group(ScaledRows group, size_t width, double* __restrict sums,
+               double* __restrict squares) {
+  for (size_t i = 0; i < width; ++i) {
+#pragma GCC unroll 4
+    for (size_t r = 0; r < ScaledRows::kCount; ++r) {
+      const double value = group.rows[r][i];
+      sums[i] += group.scales[r] * value;
+      if constexpr (kWithSquares) squares[i] += value * value;
+    }
+  }
+}
+
 constexpr size_t kRows = 3, kTargets = 3;
 
 // Tiles at an edge repeat the last row or target, so every estimate takes the same arithmetic.
@@ -96,16 +109,8 @@ void rotate(double* __restrict upper, double* __restrict lower, size_t count, do
   }
 }
 
-void add_scaled(const double* __restrict row, double scale, size_t count, double* __restrict sums) {
-  for (size_t i = 0; i < count; ++i) sums[i] += scale * row[i];
-}
-
-void add_moments(const double* __restrict row, double scale, size_t count, double* __restrict sums,
-                 double* __restrict squares) {
-  for (size_t i = 0; i < count; ++i) {
-    sums[i] += scale * row[i];
-    squares[i] += row[i] * row[i];
-  }
+void add_rows(const ScaledRows& group, size_t width, double* sums, double* squares) {
+  squares ? add_group<true>(group, width, sums, squares) : add_group<false>(group, width, sums, {});
 }
 
 void estimate_floats(const LinearModels& models, const float* x, size_t rows, double* out) {
