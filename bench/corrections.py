@@ -14,10 +14,16 @@ from affectcore.validation.display import correlation
 from bench.harness import DATA, GLOVE, WARRINER, Budget, print_table
 
 ELP = DATA / "lexical/elp-items.csv.gz"
+CORRECTIONS = {
+    "none": {},
+    "decontaminate": {"decontaminate": True},
+    # One fit shows both, as the spread leaves correlations as they are.
+    "ELP, spread": {"covariates": ELP, "match_spread": True},
+}
 
 
 def lexical_gaps(model: ac.NormModel) -> pd.Series:
-    """The estimates' r minus the ratings', for the variables corrected for and for the ELP's."""
+    """The estimates' r minus the ratings', for the built-in variables and for the ELP's."""
     table = pd.concat([ac.validate(model, covariates=each).contamination for each in (None, ELP)])
     return table.difference[table.kind == "lexical"]
 
@@ -28,44 +34,30 @@ def main() -> None:
     parser.add_argument("--vectors", default=GLOVE)
     arguments = parser.parse_args()
     warnings.simplefilter("ignore", ac.Notice)
-    plain, cleaned, stretched = (
-        ac.fit(WARRINER, arguments.vectors, method=arguments.method, **correction)
-        for correction in ({}, {"decontaminate": True}, {"match_spread": True})
-    )
+    models = {
+        name: ac.fit(WARRINER, arguments.vectors, method=arguments.method, **options)
+        for name, options in CORRECTIONS.items()
+    }
+    plain, gaps = models["none"], pd.DataFrame({n: lexical_gaps(m) for n, m in models.items()})
 
-    print(f"{arguments.method}: the estimates' r minus the ratings', before and after.\n")
-    before, after = lexical_gaps(plain), lexical_gaps(cleaned)
-    variables = list(after.index.unique("variable"))
-    rows = [
-        [variable]
-        + [
-            f"{correlation(before[n, variable])} to {correlation(after[n, variable])}"
-            for n in plain.norms
-        ]
-        for variable in variables
-    ]
-    print_table(["variable", *plain.norms], rows)
+    print(f"{arguments.method}: the estimates' r minus the ratings'.\n")
+    rows = [[*labels, *map(correlation, row)] for labels, row in gaps.iterrows()]
+    print_table(["norm", "variable", *gaps], rows)
 
     rows = []
-    for name, model in (("none", plain), ("decontaminate", cleaned), ("match spread", stretched)):
-        spread = ac.validate(model).extremes.spread
-        rows += [
-            [
-                name,
-                norm,
-                correlation(row.r, 4),
-                f"{row.rmse:.3f}",
-                f"{spread[norm]:.1%}",
-                f"{row.coverage:.1%}",
-            ]
-            for norm, row in model.scores.iterrows()
-        ]
+    for name, model in models.items():
+        for norm, row in model.scores.join(ac.validate(model).extremes.spread).iterrows():
+            shares = [f"{row.spread:.1%}", f"{row.coverage:.1%}"]
+            rows.append([name, norm, correlation(row.r, 4), f"{row.rmse:.3f}", *shares])
     print_table(["correction", "norm", "r", "RMSE", "SD ratio", "coverage"], rows)
 
-    is_elp = after.index.get_level_values("variable").str.startswith("ELP")
-    print(Budget("Largest gap, built-in variables", after[~is_elp].abs().max(), 0.015, "in r"))
-    print(Budget("Largest gap, the ELP's variables", after[is_elp].abs().max(), 0.015, "in r"))
-    print(Budget("Largest loss", (plain.scores.r - cleaned.scores.r).max(), 0.005, "in r"))
+    is_elp = gaps.index.get_level_values("variable").str.startswith("ELP")
+    for name in list(CORRECTIONS)[1:]:
+        for variables, which in (("built-in", ~is_elp), ("ELP", is_elp)):
+            gap = gaps[name][which].abs().max()
+            print(Budget(f"{name}: largest gap, {variables} variables", gap, 0.015, "in r"))
+        loss = (plain.scores.r - models[name].scores.r).max()
+        print(Budget(f"{name}: largest loss", loss, 0.005, "in r"))
 
 
 if __name__ == "__main__":

@@ -27,7 +27,8 @@ class Page(HTMLParser):
 @pytest.mark.filterwarnings("ignore::affectcore.Notice")
 def test_a_models_report_has_every_section_and_needs_nothing_else(human, vectors, tmp_path):
     human.loc["novectorword"] = 5
-    model = fit(human, vectors, method="stepwise", seed=7, decontaminate=True)
+    counts = human.valence.rank().mod(7).rename("spoken")
+    model = fit(human, vectors, method="stepwise", seed=7, covariates=counts)
     report.write_report(validate(model), tmp_path / "report.html")
     page = Page((tmp_path / "report.html").read_text(encoding="utf-8"))
     assert page.headings == [
@@ -36,7 +37,7 @@ def test_a_models_report_has_every_section_and_needs_nothing_else(human, vectors
     ]
     assert len(page.addresses) == 10
     assert all(address.startswith("data:image/svg+xml,") for address in page.addresses)
-    for phrase in ("novectorword", "seed 7", "Hollis, G.", "adjusted linearly", np.__version__):
+    for phrase in ("novectorword", "seed 7", "Hollis, G.", "size and spoken", np.__version__):
         assert phrase in page.text
     assert not re.search(r"\bnan\b", page.text, re.IGNORECASE)
 

@@ -63,15 +63,17 @@ def evaluate(
     encoding: options.Encoding = None,
 ) -> None:
     """Compare methods by cross-validation, or on a separate test set."""
+    from affectcore.ratings import as_ratings
     from affectcore.validation import Evaluation, cross_validate
 
-    options.check_files(output, report, inputs=[ratings, test, evidence, prior, *(vectors or [])])
+    inputs = [ratings, test, evidence, *(prior or []), *(vectors or [])]
+    options.check_files(output, report, inputs=inputs)
     Evaluation.check_table_name(table)
     names = _items(",".join(methods or [defaults.METHOD]))
     if table == "differences" and len(set(names)) < 2:
         raise InputError("Paired differences need at least two methods, as in --methods gp,ridge.")
     result = cross_validate(
-        options.read_given(ratings, columns, word_column, encoding),
+        as_ratings(ratings, columns, word_column, encoding),
         vectors,
         names,
         folds,

@@ -85,13 +85,14 @@ def validate(
 ) -> None:
     """Check any estimates against human ratings, for accuracy and contamination."""
     from affectcore import validation
+    from affectcore.ratings import as_ratings
 
     options.check_files(
         output, report, inputs=[estimates, against, independent, *(covariates or [])]
     )
     validation.Validation.check_table_name(table)
     result = validation.validate(
-        options.read_given(estimates, None, word_column, encoding),
+        as_ratings(estimates, None, word_column, encoding),
         against,
         covariates or None,
         independent=independent,

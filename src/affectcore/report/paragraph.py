@@ -74,8 +74,8 @@ def _estimation(fitting: Fitting, provenance: Provenance, norms: str) -> Iterato
     )
     if inputs.evidence:
         yield f"Further predictors were the per-word values {listed(inputs.evidence)}."
-    if inputs.prior:
-        yield f"Estimates learned from {inputs.prior} served as further predictors."
+    if inputs.priors:
+        yield f"Estimates learned from {listed(inputs.priors)} served as further predictors."
     if fitting.decontaminated:
         variables = listed([LOG_FREQUENCY, LENGTH, NEIGHBOURHOOD, *fitting.covariates])
         yield (

@@ -37,6 +37,7 @@ def _fitting_of(model: "NormModel", own: Ratings, tested_on_own: bool) -> Fittin
         folds=model.folds,
         ratings=own.name,
         decontaminated=model.decontaminate,
+        covariates=tuple(model.covariates.names),
         spread_matched=model.match_spread,
         other_language=model.language if tested_on_own and not model.rates_own_language else None,
     )

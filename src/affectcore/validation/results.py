@@ -22,14 +22,14 @@ class Inputs:
     #: Each view's name and dimension.
     vectors: list[tuple[str, int]]
     evidence: list[str]
-    prior: str | None
+    priors: list[str]
 
     @classmethod
     def of(cls, features: "Features") -> Self:
         return cls(
             [(view.name, view.dimension) for view in features.views],
             [] if features.evidence is None else list(features.evidence.columns),
-            features.prior.name if features.prior else None,
+            [prior.name for prior in features.priors],
         )
 
 
