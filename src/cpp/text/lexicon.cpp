@@ -65,7 +65,7 @@ Lexicon::Node* Lexicon::add(std::string_view entry) {
   Id from = words[0];
   Node* node = &nodes_[from];
   for (Id taken = 1; taken < length; ++taken) {
-    node->continues = true;
+    node->continues = nodes_[words[taken]].follows = true;
     from = phrases_.add(Step{taken, from, words[taken]}.key());
     phrase_nodes_.resize(phrases_.size() + 1);
     node = &phrase_nodes_[from];
@@ -86,7 +86,6 @@ bool Matcher::look_up(const Token& token, Waiting& into) const {
 std::size_t Matcher::resolve(std::size_t& waiting, std::size_t until) {
   using Role = Lexicon::Role;
   const Lexicon::Node* const nodes = lexicon_.nodes_.data();
-  const bool has_phrases = lexicon_.phrases_.size() > 0;
   const std::size_t reach = lexicon_.reach_, count = waiting;
   for (std::size_t i = 0; i < count; ++i) {
     Waiting& token = waiting_[i];
@@ -100,7 +99,9 @@ std::size_t Matcher::resolve(std::size_t& waiting, std::size_t until) {
   for (; at < until; ++tokens) {
     const Waiting& first = waiting_[at++];
     const Lexicon::Node* match = &nodes[first.alone];
-    if (has_phrases) {
+    // Many words start a phrase, but few pairs do; one branch for both is well predicted.
+    if (nodes[first.in_phrase].continues &
+        nodes[waiting_[std::min(at, count - 1)].in_phrase].follows) {
       Id from = first.in_phrase, taken = 1;
       const Lexicon::Node* node = &nodes[from];
       for (std::size_t next = at; node->continues && next < count; ++next, ++taken) {

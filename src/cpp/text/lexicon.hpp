@@ -51,6 +51,7 @@ class Lexicon {
     Row row = kNoRow;  // Of a counted entry.
     bool is_entry = false;
     bool continues = false;
+    bool follows = false;  // It is a later word of some phrase.
     bool met = false;
     Role role = Role::none;
   };

@@ -40,8 +40,8 @@ class WordTable {
     keys_.push_back({{word.head[0], word.head[1]}, bytes_.size(), word.text.size()});
     bytes_ += word.text;
     slot = size();
-    // A collision costs a mispredicted branch, so the slots stay sparse.
-    if (size() > slots_.size() / 4) grow();
+    // A collision costs a mispredicted branch, so the slots stay sparse while that is cheap.
+    if (size() > slots_.size() / (slots_.size() < kManySlots ? 16 : 4)) grow();
     return size();
   }
 
@@ -52,6 +52,8 @@ class WordTable {
   }
 
  private:
+  static constexpr std::size_t kManySlots = 1 << 20;
+
   struct Key {
     std::uint64_t head[2];
     std::size_t start, size;
