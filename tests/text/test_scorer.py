@@ -74,6 +74,7 @@ def test_empty_and_missing_texts_keep_their_rows_and_have_no_score(scorer):
 def test_every_container_gives_the_same_scores(scorer, container, monkeypatch):
     expected = scorer.score(TEXTS)
     monkeypatch.setattr(batches, "_BATCH_ROWS", 3)
+    monkeypatch.setattr(batches, "_LAZY_ROWS", 2)
     assert_frame_equal(scorer.score(container(TEXTS)), expected)
 
 

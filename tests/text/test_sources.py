@@ -6,6 +6,7 @@ import pytest
 from pandas.testing import assert_frame_equal
 
 import affectcore as ac
+from affectcore.text import files
 from affectcore.text import scorer as scorer_module
 
 EXTENDED = pd.DataFrame(
@@ -74,3 +75,14 @@ def test_a_saved_model_is_known_by_its_content(model, word_vectors, tmp_path, co
     (tmp_path / "v.txt").write_text("".join(f"{w} {' '.join(map(str, v))}\n" for w, v in rows))
     result = command("breakdown", path, "w300", "--vectors", tmp_path / "v.txt")
     assert f"{model.predict(['w300'])['valence'].iloc[0]:.3f}" in result.stderr
+
+
+@pytest.mark.parametrize("batch_bytes", [40, 1 << 20])
+def test_a_model_scores_a_file_as_it_scores_a_list(model, tmp_path, monkeypatch, batch_bytes):
+    texts = [f"w{n} w{n + 200}" for n in range(7)]
+    (tmp_path / "in.txt").write_text("\n".join(texts))
+    monkeypatch.setattr("affectcore.text.corpus.source.BLOCK_BYTES", 8)
+    monkeypatch.setattr(files, "_MODEL_BATCH_BYTES", batch_bytes)
+    files.score_file(ac.TextScorer(model), tmp_path / "in.txt", tmp_path / "out.csv")
+    found = pd.read_csv(tmp_path / "out.csv")["valence"]
+    np.testing.assert_allclose(found, ac.TextScorer(model).score(texts)["valence"], atol=1e-5)

@@ -1,7 +1,7 @@
 """Texts in any container, as batches that the C++ core reads in place."""
 
 import os
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sized
 from itertools import islice
 from typing import Any
 
@@ -15,7 +15,8 @@ from affectcore.errors import InputError
 # A str, any iterable of them, or a pandas, Polars or Arrow column. None and NaN are missing texts.
 Texts = Any
 
-_BATCH_ROWS = 1 << 18
+_BATCH_ROWS = 1 << 20
+_LAZY_ROWS = 1 << 15  # Of an iterator, whose texts are in memory only because we hold them.
 _LAYOUTS = {
     pa.string(): ArrowLayout.string,
     pa.large_string(): ArrowLayout.large_string,
@@ -85,8 +86,8 @@ def batches(texts: Texts) -> Iterator[Batch]:
         for start in range(0, max(len(items), 1), _BATCH_ROWS):
             yield _arrow_batch(items.slice(start, _BATCH_ROWS))
         return
-    remaining = iter(items)
-    while len(batch := batch_of(islice(remaining, _BATCH_ROWS))) == _BATCH_ROWS:
+    remaining, rows = iter(items), _BATCH_ROWS if isinstance(items, Sized) else _LAZY_ROWS
+    while len(batch := batch_of(islice(remaining, rows))) == rows:
         yield batch
     yield batch
 

@@ -10,12 +10,15 @@ import pyarrow.compute as pc
 from affectcore.errors import InputError, examples
 from affectcore.outputs import PathLike, check_outputs
 from affectcore.tables import check_table_path, write_table
+from affectcore.tables.delimited_output import as_text
 from affectcore.tables.table import find_name
 from affectcore.text import contributions
 from affectcore.text.corpus import Corpus
 from affectcore.text.scorer import COUNTS, TextScorer
 
 CorpusLike = Corpus | PathLike
+
+_MODEL_BATCH_BYTES = 64 << 20
 
 
 @dataclass
@@ -44,6 +47,18 @@ def _opened(texts: CorpusLike) -> Corpus:
     return texts if isinstance(texts, Corpus) else Corpus(texts)
 
 
+def _tables(corpus: Corpus, scorer: TextScorer) -> Iterator[pa.Table]:
+    """A model may read its whole vector file for each batch, so it gets few and large ones."""
+    waiting: list[pa.Table] = []
+    for table in corpus:
+        waiting.append(table)
+        if not scorer.estimates or sum(part.nbytes for part in waiting) > _MODEL_BATCH_BYTES:
+            yield pa.concat_tables(waiting)
+            waiting.clear()
+    if waiting:
+        yield pa.concat_tables(waiting)
+
+
 def score_file(
     scorer: TextScorer, texts: CorpusLike, output: PathLike | None, keep_text: bool | None = None
 ) -> Totals:
@@ -59,7 +74,7 @@ def score_file(
     totals = Totals()
 
     def frames() -> Iterator[pd.DataFrame]:
-        for table in scorer.score_batches(corpus, corpus.column):
+        for table in scorer.score_batches(_tables(corpus, scorer), corpus.column):
             tokens, matched, _ = table.columns[-len(COUNTS) :]
             totals.add(tokens, matched)
             kept = table if keep_text else table.drop_columns(corpus.column)
@@ -75,8 +90,8 @@ def _tally_groups(
     position = find_name(by, corpus.names, corpus.name)
     tallies: dict[str, contributions.Tally] = {}
     seen: dict[str, None] = {}
-    for table in corpus:
-        labels = pc.utf8_trim_whitespace(table[position].cast(pa.string()))
+    for table in _tables(corpus, scorer):
+        labels = pc.utf8_trim_whitespace(as_text(table[position]))
         texts = table[corpus.column].cast(pa.large_string())
         present = [label for label in labels.unique().to_pylist() if label]
         seen |= dict.fromkeys(present[:21] if len(seen) <= 20 else [])
@@ -119,7 +134,7 @@ def compare_files(
         names = [corpus.path.name for corpus in corpora]
         distinct = names if names[0] != names[1] else ["first", "second"]
         for name, corpus in zip(groups or distinct, corpora, strict=True):
-            parts = (scorer.tally(table[corpus.column], norm) for table in corpus)
+            parts = (scorer.tally(table[corpus.column], norm) for table in _tables(corpus, scorer))
             tallies[name] = sum(parts, next(parts))
     (first, ours), (second, theirs) = tallies.items()
     return contributions.compare(ours, theirs, norm, (first, second))

@@ -99,6 +99,11 @@ class TextScorer:
         words = "any word" if self._estimate else f"{len(self._given.table):,} entries"
         return f"<TextScorer of {', '.join(self.norms)} for {words}>"
 
+    @property
+    def estimates(self) -> bool:
+        """Whether it has a model, which estimates the words that it meets."""
+        return self._estimate is not None
+
     def __getstate__(self) -> dict[str, Any]:
         # Without remembered estimates, a scorer pickles alike before and after use.
         return {**vars(self), "_latest": self._given}
