@@ -62,7 +62,9 @@ def test_evaluate_gives_the_functions_scores(command, human, vectors):
         "--folds",
         4,
     ]
-    result = command(*arguments, "--sizes", "50,100", "-o", "scores.tsv")
+    result = command(
+        *arguments, "--sizes", "50,100", "--columns", "valence, arousal", "-o", "scores.tsv"
+    )
     expected = cross_validate(human, vectors, ["ols", "knn"], folds=4).scores
     assert "Learning curve" in result.stdout
     assert pd.read_csv("scores.tsv", sep="\t").r.tolist() == pytest.approx(

@@ -66,14 +66,14 @@ def evaluate(
     from affectcore.ratings import as_ratings
     from affectcore.validation import Evaluation, cross_validate
 
-    inputs = [ratings, test, evidence, *(prior or []), *(vectors or [])]
-    options.check_files(output, report, inputs=inputs)
+    repeated = [*(prior or []), *(vectors or [])]
+    options.check_files(output, report, inputs=[ratings, test, evidence, *repeated])
     Evaluation.check_table_name(table)
     names = _items(",".join(methods or [defaults.METHOD]))
     if table == "differences" and len(set(names)) < 2:
         raise InputError("Paired differences need at least two methods, as in --methods gp,ridge.")
     result = cross_validate(
-        as_ratings(ratings, columns, word_column, encoding),
+        as_ratings(ratings, _items(columns) if columns else None, word_column, encoding),
         vectors,
         names,
         folds,
