@@ -3,9 +3,12 @@ import subprocess
 import sys
 from pathlib import Path
 
+import numpy as np
+import pandas as pd
 import pytest
 
-from affectcore import _core
+from affectcore import Vectors, _core
+from affectcore.lexical import frequent_words
 
 SHARED = Path(os.environ.get("AFFECTCORE_SHARED", Path(__file__).parents[2] / "shared"))
 
@@ -47,9 +50,10 @@ def command(capfd, monkeypatch):
 def rerun_on_lower_instruction_set(request):
     """Reruns the calling file's other tests on each instruction set below the default one."""
 
-    def rerun():
+    def rerun(names="test"):
+        chosen = f"{names} and not instruction_set"
         result = subprocess.run(
-            [sys.executable, "-m", "pytest", "-qx", request.path, "-k", "not instruction_set"],
+            [sys.executable, "-m", "pytest", "-qx", request.path, "-k", chosen],
             env={**os.environ, "AFFECTCORE_SIMD": request.param},
             capture_output=True,
             text=True,
@@ -57,3 +61,14 @@ def rerun_on_lower_instruction_set(request):
         assert result.returncode == 0, result.stdout
 
     return rerun
+
+
+@pytest.fixture(scope="session")
+def invented():
+    """Vectors for 1,500 common English words, and invented ratings on 1-9 that they predict."""
+    rng = np.random.default_rng(0)
+    words = pd.Index(frequent_words("en", 1500), name="word")[rng.permutation(1500)]
+    matrix = rng.normal(size=(1500, 16)).astype(np.float32)
+    values = 5 + 1.3 * matrix[:, :2] + 0.5 * rng.normal(size=(1500, 2))
+    ratings = pd.DataFrame(values.clip(1, 9).round(2), words, ["valence", "arousal"])
+    return ratings, Vectors(words, matrix)

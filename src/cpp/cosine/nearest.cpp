@@ -14,8 +14,6 @@ namespace {
 constexpr std::size_t kFewQueries = 5;
 // Scoring a pair costs about ten of a float tile's entries.
 constexpr std::size_t kTooManyCandidates = kBlock * kBlock / 10;
-// Sums of byte products overflow a little beyond this.
-constexpr std::size_t kMaxByteDim = 60'000;
 
 // Covers the rounding of a float dot product, in the screen and in the score.
 float rounding_margin(std::size_t dim) { return 1.2e-7f * static_cast<float>(dim + 16); }

@@ -38,11 +38,13 @@ struct FloatKernels {
                           const float* floors, bool by_column, std::uint16_t* places);
 };
 
+// Longer vectors are screened in floats.
+constexpr std::size_t kMaxByteDim = 8192;
+
 // A unit vector is `scale` times its bytes, give or take a vector of length `error`.
 struct Rounding {
   float scale[kBlock];
   float error[kBlock];
-  std::int32_t total[kBlock];  // The sum of the bytes.
 };
 
 // Null where the instruction set multiplies bytes no faster than floats.
