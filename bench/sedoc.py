@@ -2,6 +2,7 @@
 
 Each cell is RMSE / r on held-out words, over the same 10 folds. The paper's word2vec vectors are
 not used: English runs on GoogleNews and GloVe, and Spanish and Dutch on a multilingual encoder.
+The r of `mean` is slightly negative, as each fold gets the mean of the other folds.
 """
 
 import argparse
