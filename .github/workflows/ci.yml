@@ -31,6 +31,6 @@ jobs:
           python-version: "3.11"
       - run: |
           sudo apt-get update
-          sudo apt-get install -y clang g++-aarch64-linux-gnu libsimde-dev qemu-user
+          sudo apt-get install -y clang libclang-rt-dev g++-aarch64-linux-gnu libsimde-dev qemu-user
           pip install cmake ninja pybind11 ziglang
       - run: tests/native/run
