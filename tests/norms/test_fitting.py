@@ -162,3 +162,10 @@ def test_bad_input_is_named(change, options, message, ratings, vectors):
 def test_the_english_default_is_refused_for_another_language(ratings):
     with pytest.raises(ac.InputError, match="multilingual"):
         ac.extend(ratings, language="de")
+
+
+def test_intervals_widen_where_the_ratings_are_noisier(invented, vectors):
+    spread = np.exp(0.4 * vectors.matrix[:, 5])
+    noisy = invented[0]["valence"] + spread * np.random.default_rng(3).normal(size=1500)
+    table = ac.extend(noisy[:1000], vectors, noisy.index[1000:], method="ols")
+    assert np.corrcoef(table["valence_high"] - table["valence_low"], spread[1000:])[0, 1] > 0.6

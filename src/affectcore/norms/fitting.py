@@ -12,6 +12,7 @@ from affectcore.lexical import frequent_words
 from affectcore.norms import defaults
 from affectcore.norms.calibration import Calibration, Policy, Raw, fewest_ratings
 from affectcore.norms.covariates import Covariates
+from affectcore.norms.difficulty import Difficulty
 from affectcore.norms.estimation import Estimates, Estimators, held_out_estimates
 from affectcore.norms.methods import new_estimator
 from affectcore.norms.model import ESTIMATE_SUFFIXES, NormModel, lacking_variance
@@ -152,6 +153,9 @@ def fit(
     lacking_variances = _lacking_variances(training, estimators)
     calibrator = _Calibrator(training, policy, variables, lacking_variances)
     estimates = held_out_estimates(training.problem, method, fold_of, seed)
+    errors = (training.problem.ratings - estimates.values) / estimates.std
+    difficulty, factors = Difficulty.fit(training.problem.features, errors, fold_of)
+    estimates = Estimates(estimates.values, estimates.std * factors)
     table = np.full((*training.problem.ratings.shape, 4), np.nan)
     table[:, :, 3] = training.problem.ratings
     for fold in np.unique(fold_of):
@@ -176,6 +180,7 @@ def fit(
         unmatched=training.unmatched,
         features=training.features,
         estimators=estimators,
+        difficulty=difficulty,
         calibrations=calibrator.fit(estimates, np.ones(len(table), dtype=bool)),
         lacking_variances=lacking_variances,
     )

@@ -13,6 +13,7 @@ from affectcore.errors import InputError, examples, notify
 from affectcore.norms.archive import read_archive, write_archive
 from affectcore.norms.calibration import Calibration, Raw
 from affectcore.norms.covariates import Covariates
+from affectcore.norms.difficulty import Difficulty
 from affectcore.norms.estimation import Estimators
 from affectcore.norms.features import Block, Features
 from affectcore.norms.views import View, base_language, open_sources
@@ -54,6 +55,7 @@ class NormModel:
     """The rated words without a vector."""
     features: Features
     estimators: Estimators
+    difficulty: Difficulty
     calibrations: list[Calibration]
     lacking_variances: Floats
     """The error variance that each norm (column) gains where a word lacks a block (row)."""
@@ -128,6 +130,7 @@ class NormModel:
             "views": [view.state() for view in self.views],
             "features": self.features.state(),
             "estimators": self.estimators.state(),
+            "difficulty": vars(self.difficulty),
             "calibrations": [calibration.state() for calibration in self.calibrations],
         }
         write_archive(path, content)
@@ -153,7 +156,8 @@ class NormModel:
         if self.decontaminate:
             covariates = self.covariates.values(words, self.language)[found]
         lacking = lacking_variance(present, self.lacking_variances)
-        raws = zip(estimates.values.T, estimates.std.T, lacking.T, strict=True)
+        std = estimates.std * self.difficulty.factors(features)
+        raws = zip(estimates.values.T, std.T, lacking.T, strict=True)
         finals = [
             c.apply(Raw(*r, covariates)) for c, r in zip(self.calibrations, raws, strict=True)
         ]
@@ -203,6 +207,7 @@ def load_model(path: PathLike, vectors: object = None) -> NormModel:
             covariates=Covariates.restored(content["covariates"]),
             features=Features.restored(content["features"], views),
             estimators=Estimators.restored(content["estimators"], content["method"]),
+            difficulty=Difficulty(**content["difficulty"]),
             calibrations=[Calibration.restored(state) for state in content["calibrations"]],
         )
     if vectors is not None:
