@@ -73,8 +73,8 @@ void try_records(std::string_view file) {
 
 void try_numbers(std::string_view text) {
   std::vector<float> values(AFFECTCORE_DISPATCH(count_fields)(text.data(), text.size()));
-  const char* const bad =
-      AFFECTCORE_DISPATCH(parse_fields)(text.data(), text.size(), values.data());
+  const char* const bad = AFFECTCORE_DISPATCH(parse_fields)(
+      text.data(), text.size(), text.data() + text.size(), values.data());
   std::size_t count = 0;
   for (std::size_t at = 0; (at = text.find_first_not_of(" \t", at)) != text.npos; ++count) {
     const std::string field(text.substr(at, text.find_first_of(" \t", at) - at));

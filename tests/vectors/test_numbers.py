@@ -32,6 +32,10 @@ def test_values_near_halfway_between_floats(write):
     low, high = bits.view(np.float32).tolist(), (bits + 1).view(np.float32).tolist()
     halfway = [Decimal((a + b) / 2) for a, b in zip(low, high, strict=True)]
     fields = [f"{value:.{digits}e}" for value in halfway for digits in (8, 14, 16, 17, 22, 60)]
+    small = np.random.default_rng(2).uniform(-9, 1, size=500)
+    for value in (10**small).astype(np.float32):
+        middle = Decimal((float(value) + float(np.nextafter(value, np.float32(99)))) / 2)
+        fields += [f"{float(middle):.{n}{style}}" for n in (13, 15, 18, 25) for style in "ef"]
     assert_parsed_as_numpy_does(write, fields)
 
 

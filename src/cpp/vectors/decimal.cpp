@@ -19,8 +19,6 @@ constexpr double kPowersOfTen[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7
 
 bool is_digit(char c) { return c >= '0' && c <= '9'; }
 
-bool ends_field(char c) { return c == ' ' || c == '\t'; }
-
 // Appends the next eight bytes to the mantissa, if all are digits.
 bool take_eight_digits(const char* at, std::uint64_t& mantissa) {
   std::uint64_t bytes;
@@ -93,7 +91,7 @@ bool parse_magnitude(const char* begin, const char* end, float* value) {
   }
   const std::string_view digits(begin, static_cast<std::size_t>(at - begin));
   if (digits.size() == (point ? 1 : 0)) {
-    const char* const stop = std::find_if(begin, end, ends_field);
+    const char* const stop = std::find_if(begin, end, is_separator);
     return parse_name({begin, static_cast<std::size_t>(stop - begin)}, value);
   }
 
@@ -106,7 +104,7 @@ bool parse_magnitude(const char* begin, const char* end, float* value) {
     }
     if (negative) exponent = -exponent;
   }
-  if (at != end && !ends_field(*at)) return false;
+  if (at != end && !is_separator(*at)) return false;
 
   scale += exponent;
   double estimate = static_cast<double>(mantissa);

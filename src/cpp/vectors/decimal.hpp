@@ -4,7 +4,10 @@
 
 namespace affectcore::vectors {
 
-// The number whose digits are these bytes, lowest byte first. Static, as SIMD builds use it too.
+// These two are static, as the SIMD builds use them too.
+static inline bool is_separator(char c) { return c == ' ' || c == '\t'; }
+
+// The number whose digits are these bytes, lowest byte first.
 static inline std::uint64_t join_eight_digits(std::uint64_t digits) {
   const std::uint64_t twos = (digits * 10 + (digits >> 8)) & 0x00FF00FF00FF00FF;
   const std::uint64_t fours = (twos * 100 + (twos >> 16)) & 0x0000FFFF0000FFFF;

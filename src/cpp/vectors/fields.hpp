@@ -10,8 +10,10 @@ namespace affectcore::vectors {
 
 AFFECTCORE_KERNEL(std::size_t count_fields(const char* text, std::size_t size))
 
-// Reads every field into `values`. Returns the first that is not a number, or null.
-AFFECTCORE_KERNEL(const char* parse_fields(const char* text, std::size_t size, float* values))
+// Reads every field into `values`. Returns the first that is not a number, or null. The text
+// may be looked at up to `readable_end`, and must not be followed there by a digit or a point.
+AFFECTCORE_KERNEL(const char* parse_fields(const char* text, std::size_t size,
+                                           const char* readable_end, float* values))
 
 // The bits of the largest absolute value among unaligned floats; a NaN is larger than infinity.
 AFFECTCORE_KERNEL(std::int32_t largest_magnitude(const void* values, std::size_t count))

@@ -19,10 +19,10 @@ using Halves = std::uint64_t __attribute__((vector_size(16)));
 constexpr std::size_t kBlock = 64;
 constexpr std::size_t kGroup = 512, kGroupRoom = kGroup + kBlock;
 constexpr std::uint64_t kTopBit = std::uint64_t{1} << 63;
-// Sign, digit, point, 14 decimals, and the separator after them.
-constexpr std::ptrdiff_t kShortField = 18;
+// A sign, two loads of digits, an exponent and the separator after it.
+constexpr std::ptrdiff_t kLookAhead = 1 + 16 + 16 + 4 + 1;
 
-bool is_separator(char c) { return c == ' ' || c == '\t'; }
+bool ends_field(const char* at, const char* end) { return is_separator(*at) || at == end; }
 
 #if defined(__AVX2__)
 
@@ -98,47 +98,81 @@ std::size_t list_bits(std::uint64_t bits, std::size_t base, std::uint32_t* offse
   return count;
 }
 
-// Nearly every value is spelled like -0.123456. For those, writes the joined digits with the sign
-// in the top bit.
-bool read_short(const char* field, std::uint64_t* joined) {
+unsigned non_digits(const char* text) {
+  const SignedBytes letters = load<SignedBytes>(text);
+  return ~bit_per_byte(reinterpret_cast<Bytes>((letters > '/') & (letters < ':')));
+}
+
+// Joins a digit, a point and up to 14 decimals, with the sign in the top bit. Returns what follows
+// them, or null if the field begins otherwise.
+inline const char* read_leading_digits(const char* field, std::uint64_t* joined) {
   alignas(32) static const std::int64_t kOnesThenZeros[] = {-1, -1, 0, 0};
   const std::uint64_t negative = *field == '-';
   field += negative;
-  const SignedBytes letters = load<SignedBytes>(field);
-  const unsigned others = ~bit_per_byte(reinterpret_cast<Bytes>((letters > '/') & (letters < ':')));
-  const int length = __builtin_ctz(others & ~2u);
-  if (length == 0 || field[1] != '.' || !is_separator(field[length])) return false;
+  const int length = __builtin_ctz(non_digits(field) & ~2u);
+  if (length == 0 || field[1] != '.') return nullptr;
   const Bytes inside = load<Bytes>(reinterpret_cast<const char*>(kOnesThenZeros) + 16 - length);
-  *joined = join_digits(reinterpret_cast<Bytes>(letters) & inside & 15) | negative << 63;
-  return true;
+  *joined = join_digits(load<Bytes>(field) & inside & 15) | negative << 63;
+  return field + length;
+}
+
+double digits_of(std::uint64_t joined) {
+  return static_cast<std::int32_t>(joined) * 1e8 +
+         (static_cast<std::int32_t>(joined >> 32) & 0x7FFFFFFF);
+}
+
+float with_sign(float size, std::uint64_t joined) {
+  return __builtin_copysignf(size, static_cast<float>(static_cast<std::int32_t>(joined >> 32)));
 }
 
 // Fifteen digits and 1e14 are both exact in a double, so one division rounds correctly.
 void scale_short(const std::uint64_t* joined, std::size_t count, float* values) {
   for (std::size_t at = 0; at < count; ++at) {
-    const auto high = static_cast<std::int32_t>(joined[at]);
-    const auto low = static_cast<std::int32_t>(joined[at] >> 32);
-    const auto size = static_cast<float>((high * 1e8 + (low & 0x7FFFFFFF)) / 1e14);
-    values[at] = __builtin_copysignf(size, static_cast<float>(low));
+    values[at] = with_sign(static_cast<float>(digits_of(joined[at]) / 1e14), joined[at]);
   }
 }
 
-// Each step is a loop of its own: short chains of instructions overlap better than one long one.
-const char* parse_group(const char* text, const char* end, const std::uint32_t* offsets,
-                        std::size_t count, float* values) {
+// For more decimals or an exponent, as in -1.671300083398818970e-02. The leading digits settle the
+// float if it is the same for a little less and a little more than them.
+bool read_long(const char* rest, const char* end, std::uint64_t joined, float* value) {
+  static const double kScales[] = {1e-14, 1e-15, 1e-16, 1e-17, 1e-18,
+                                   1e-19, 1e-20, 1e-21, 1e-22, 1e-23};
+  rest += __builtin_ctz(non_digits(rest));
+  unsigned shift = 0;
+  if (rest < end && rest[0] == 'e') {
+    shift = static_cast<unsigned>(rest[3] - '0');
+    if (shift > 9 || rest[2] != '0' || rest[1] != (shift ? '-' : '+')) return false;
+    rest += 4;
+  }
+  if (!ends_field(rest, end)) return false;
+  const auto less = static_cast<float>((digits_of(joined) - 1) * kScales[shift]);
+  const auto more = static_cast<float>((digits_of(joined) + 2) * kScales[shift]);
+  *value = with_sign(more, joined);
+  return less == more;
+}
+
+// Nearly every value is spelled like -0.123456. Each step is a loop of its own, as short chains of
+// instructions overlap better than one long one.
+const char* parse_group(const char* text, const char* end, const char* readable_end,
+                        const std::uint32_t* offsets, std::size_t count, float* values) {
   std::uint64_t joined[kGroupRoom];
-  std::uint32_t others[kGroupRoom];
+  struct {
+    std::size_t at;
+    const char* rest;
+  } others[kGroupRoom];
   std::size_t other_count = 0;
-  for (std::uint32_t at = 0; at < count; ++at) {
+  for (std::size_t at = 0; at < count; ++at) {
     const char* const field = text + offsets[at];
-    if (__builtin_expect(end - field >= kShortField && read_short(field, joined + at), 1)) continue;
     joined[at] = 0;
-    others[other_count++] = at;
+    const char* const rest =
+        readable_end - field >= kLookAhead ? read_leading_digits(field, joined + at) : nullptr;
+    if (__builtin_expect(!rest || !ends_field(rest, end), 0)) others[other_count++] = {at, rest};
   }
   scale_short(joined, count, values);
   for (std::size_t other = 0; other < other_count; ++other) {
-    const char* const field = text + offsets[others[other]];
-    if (!parse_decimal(field, end, values + others[other])) return field;
+    const auto [at, rest] = others[other];
+    if (rest && read_long(rest, end, joined[at], values + at)) continue;
+    if (!parse_decimal(text + offsets[at], end, values + at)) return text + offsets[at];
   }
   return nullptr;
 }
@@ -154,7 +188,8 @@ std::size_t count_fields(const char* text, std::size_t size) {
   return count;
 }
 
-const char* parse_fields(const char* text, std::size_t size, float* values) {
+const char* parse_fields(const char* text, std::size_t size, const char* readable_end,
+                         float* values) {
   FieldStarts starts;
   std::uint32_t offsets[kGroupRoom];
   for (std::size_t at = 0; at < size;) {
@@ -162,7 +197,8 @@ const char* parse_fields(const char* text, std::size_t size, float* values) {
     for (; at < size && count < kGroup; at += kBlock) {
       count += list_bits(starts.next(text + at, size - at), at, offsets + count);
     }
-    if (const char* bad = parse_group(text, text + size, offsets, count, values)) return bad;
+    const char* const bad = parse_group(text, text + size, readable_end, offsets, count, values);
+    if (bad != nullptr) return bad;
     values += count;
   }
   return nullptr;

@@ -71,6 +71,7 @@ class TextParser : public Parser {
   void read_row(const Record& record, float* row) const override;
   void part_word_from_values(Record& record, bool ends_file) const;
   std::size_t lines_;
+  const char* chunk_end_ = nullptr;
   std::size_t row_bytes_ = 0;  // Blank lines count towards the row that follows them.
 };
 

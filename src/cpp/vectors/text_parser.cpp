@@ -17,8 +17,9 @@ constexpr std::size_t kNowhere = std::string_view::npos;
 }
 
 std::string_view first_field(std::string_view text) {
-  text.remove_prefix(text.find_first_not_of(kSeparators));
-  return text.substr(0, text.find_first_of(kSeparators));
+  const char* const end = text.data() + text.size();
+  const char* const first = std::find_if_not(text.data(), end, is_separator);
+  return {first, static_cast<std::size_t>(std::find_if(first, end, is_separator) - first)};
 }
 
 bool is_number(std::string_view field) {
@@ -42,6 +43,7 @@ bool looks_like_value(std::string_view field, std::string_view true_value) {
 
 std::size_t TextParser::split(std::string_view chunk, bool last, std::size_t most, Run& run) {
   records_.clear();
+  chunk_end_ = chunk.data() + chunk.size();
   std::size_t used = 0, unended_line = 0;
   while (used < chunk.size() && records_.size() < most) {
     const std::size_t feed = chunk.find('\n', used);
@@ -74,7 +76,7 @@ void TextParser::part_word_from_values(Record& record, bool ends_file) const {
     return "has the wrong number of values: " + std::to_string(fields - 1) + " instead of " +
            std::to_string(dimension()) + ".";
   };
-  const bool blank_word = kSeparators.find(line[0]) != kNowhere && is_number(first_field(line));
+  const bool blank_word = is_separator(line[0]) && is_number(first_field(line));
   if (fields + blank_word <= dimension()) {
     fail(record.place, wrong_count() + (ends_file ? " The file is truncated there." : ""));
   }
@@ -100,7 +102,8 @@ void TextParser::part_word_from_values(Record& record, bool ends_file) const {
 
 void TextParser::read_row(const Record& record, float* row) const {
   const std::string_view values = record.values;
-  const char* const bad = AFFECTCORE_DISPATCH(parse_fields)(values.data(), values.size(), row);
+  const char* const bad =
+      AFFECTCORE_DISPATCH(parse_fields)(values.data(), values.size(), chunk_end_, row);
   if (bad == nullptr) return;
   const std::string_view rest = values.substr(static_cast<std::size_t>(bad - values.data()));
   std::string field(first_field(rest).substr(0, 40));
