@@ -86,3 +86,8 @@ def test_starting_loads_nothing_heavy(module):
     code = f"import sys, {module}; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert not {"numpy", "pandas", "sklearn", "matplotlib"} & set(loaded)
+
+
+def test_columns_are_chosen_and_ordered(command):
+    result = command("extend", "ratings.csv", *QUICK, "--top", 1, "--columns", "arousal, valence")
+    assert result.stdout.split(",")[1:6:4] == ["arousal", "valence"]

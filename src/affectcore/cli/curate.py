@@ -34,7 +34,8 @@ def _model(
     options.check_files(output, inputs=[source, *(vectors or [])])
     if is_archive(source):
         return load_model(source, vectors)
-    return fit(as_ratings(source, columns, word_column, encoding), vectors, method=method)
+    given = as_ratings(source, options.items(columns), word_column, encoding)
+    return fit(given, vectors, method=method)
 
 
 def suggest(

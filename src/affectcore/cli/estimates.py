@@ -75,4 +75,4 @@ def summary(model: "NormModel") -> str:
         columns={"r": "held-out r", "rmse": "RMSE", "coverage": f"in {model.level:.0%} interval"}
     )
     formats = ["{:,}".format, "{:.3f}".format, "{:.3f}".format, "{:.1%}".format]
-    return "\n".join([*lines, scores.to_string(formatters=formats, col_space=8)])  # type: ignore[arg-type]
+    return "\n".join([*lines, scores.to_string(formatters=formats, col_space=8)])

@@ -60,7 +60,7 @@ def extend(
 
     inputs = [ratings, words, evidence, covariates, *(prior or []), *(vectors or [])]
     options.check_files(output, report, save_model, inputs=inputs)
-    given = as_ratings(ratings, columns, word_column, encoding)
+    given = as_ratings(ratings, options.items(columns), word_column, encoding)
     language = language or given.language or defaults.LANGUAGE
     sources = open_sources(vectors, language, given.language)
     asked = chosen_words(words, top, everything, language, encoding)

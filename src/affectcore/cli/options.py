@@ -1,15 +1,12 @@
 """The arguments and options that several commands share."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Argument, Option
 
 from affectcore.norms import defaults
 from affectcore.norms.methods import METHODS
-
-if TYPE_CHECKING:
-    from affectcore.ratings import Ratings
 
 RatingsSource = Annotated[
     str,
@@ -72,13 +69,9 @@ Output = Annotated[
 Report = Annotated[Path | None, Option(metavar="FILE", help="Write a validation report in HTML.")]
 
 
-def read_given(
-    source: str, columns: str | None, word_column: str | None, encoding: str | None
-) -> "Ratings":
-    """The ratings that a command was given."""
-    from affectcore.ratings import as_ratings
-
-    return as_ratings(source, columns, word_column, encoding)
+def items(text: str | None) -> list[str] | None:
+    """The parts of an option such as `--columns A,B`."""
+    return [part.strip() for part in text.split(",") if part.strip()] if text else None
 
 
 def check_files(table: Path | None, *others: Path | None, inputs: list[str | Path | None]) -> None:

@@ -26,7 +26,11 @@ class Estimates(NamedTuple):
         """Take in what an estimator returned, with or without its standard deviations."""
         given = result if isinstance(result, tuple) else (result,)
         for target, source in zip(self, given, strict=False):
-            place = np.s_[:, columns] if rows is None else np.ix_(rows, columns)
+            place = (
+                np.s_[:, columns]
+                if rows is None
+                else np.ix_(np.flatnonzero(rows), np.array(columns))
+            )
             target[place] = source.reshape(-1, len(columns))
 
 

@@ -1,19 +1,19 @@
 """`fit` and `extend`: the main job."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from affectcore.arrays import Floats, Mask
+from affectcore.arrays import Floats
 from affectcore.errors import InputError
 from affectcore.lexical import frequent_words
 from affectcore.norms import defaults
-from affectcore.norms.calibration import Calibration, Policy, Raw, fewest_ratings
+from affectcore.norms.calibration import Policy, fewest_ratings
 from affectcore.norms.covariates import Covariates
-from affectcore.norms.difficulty import Difficulty
-from affectcore.norms.estimation import Estimates, Estimators, held_out_estimates
+from affectcore.norms.estimation import Estimators
+from affectcore.norms.held_out import hold_out
 from affectcore.norms.methods import new_estimator
 from affectcore.norms.model import ESTIMATE_SUFFIXES, NormModel, lacking_variance
 from affectcore.norms.training import Training, prepare
@@ -23,7 +23,6 @@ from affectcore.ratings.cleaning import Columns
 from affectcore.ratings.columns import HUMAN
 from affectcore.vectors.source import word_list
 
-_INNER_FOLDS = 3
 _TRIAL_WORDS = 1000
 
 
@@ -38,49 +37,6 @@ def _lacking_variances(training: Training, estimators: Estimators) -> Floats:
     hidden = [estimators.predict(training.features.without(b, rows)).values for b in range(blocks)]
     variances: Floats = np.mean((np.array(hidden) - whole) ** 2, axis=1)
     return variances
-
-
-class _Calibrator:
-    """Learns calibrations from held-out estimates, and applies them to other words."""
-
-    def __init__(
-        self, training: Training, policy: Policy, covariates: Covariates, lacking_variances: Floats
-    ) -> None:
-        self._training, self._policy = training, policy
-        self._lacking = lacking_variance(training.present, lacking_variances)
-        self._covariates = None
-        if policy.decontaminate:
-            self._covariates = covariates.values(training.words, training.rated_language)
-
-    def _raw(self, estimates: Estimates, norm: int, rows: Mask) -> tuple[Raw, Mask]:
-        rated = rows & np.isfinite(self._training.problem.ratings[:, norm])
-        values, std = estimates.values[:, norm], estimates.std[:, norm]
-        return Raw(values, std, self._lacking[:, norm], self._covariates).only(rated), rated
-
-    def fit(self, estimates: Estimates, rows: Mask) -> list[Calibration]:
-        calibrations = []
-        for norm, name in enumerate(self._training.norms):
-            raw, rated = self._raw(estimates, norm, rows)
-            human = self._training.problem.ratings[rated, norm]
-            scale = self._training.ratings.scales.get(name)
-            calibrations.append(Calibration.fit(raw, human, scale, self._policy))
-        return calibrations
-
-    def apply(
-        self, calibrations: list[Calibration], estimates: Estimates, rows: Mask, out: Floats
-    ) -> None:
-        for norm, calibration in enumerate(calibrations):
-            raw, rated = self._raw(estimates, norm, rows)
-            out[rated, norm, :3] = np.transpose(calibration.apply(raw))
-
-
-def _inner_estimates(training: Training, method: str, rows: Mask, seed: int) -> Estimates:
-    """Held-out estimates for `rows` that owe nothing to the other words' ratings."""
-    inner_folds = pd.factorize(training.twins[rows])[0] % _INNER_FOLDS
-    result = held_out_estimates(training.problem.only(rows), method, inner_folds, seed)
-    estimates = Estimates.missing(*training.problem.ratings.shape)
-    estimates.put(rows, list(range(len(training.norms))), tuple(result))
-    return estimates
 
 
 def _require_level(training: Training, level: float) -> None:
@@ -101,7 +57,7 @@ def fit(
     language: str | None = None,
     scale: tuple[float, float] | None = None,
     evidence: "RatingsLike | None" = None,
-    prior: "RatingsLike | list[RatingsLike] | None" = None,
+    prior: "RatingsLike | Sequence[RatingsLike] | None" = None,
     level: float = defaults.LEVEL,
     decontaminate: bool = False,
     covariates: "RatingsLike | None" = None,
@@ -151,18 +107,16 @@ def fit(
 
     estimators = Estimators.fit(training.problem, method, seed)
     lacking_variances = _lacking_variances(training, estimators)
-    calibrator = _Calibrator(training, policy, variables, lacking_variances)
-    estimates = held_out_estimates(training.problem, method, fold_of, seed)
-    errors = (training.problem.ratings - estimates.values) / estimates.std
-    difficulty, factors = Difficulty.fit(training.problem.features, errors, fold_of)
-    estimates = Estimates(estimates.values, estimates.std * factors)
-    table = np.full((*training.problem.ratings.shape, 4), np.nan)
-    table[:, :, 3] = training.problem.ratings
-    for fold in np.unique(fold_of):
-        others = fold_of != fold
-        # The other folds' estimates drew on this fold's ratings, so they must not correct it.
-        basis = _inner_estimates(training, method, others, seed) if policy.corrects else estimates
-        calibrator.apply(calibrator.fit(basis, others), estimates, ~others, out=table)
+    held_out = hold_out(
+        training,
+        method,
+        fold_of,
+        seed,
+        policy,
+        variables.values(training.words, training.rated_language) if policy.decontaminate else None,
+        lacking_variance(training.present, lacking_variances),
+    )
+    table = np.dstack([held_out.table, training.problem.ratings])
 
     names = [norm + suffix for norm in training.norms for suffix in (*ESTIMATE_SUFFIXES, HUMAN)]
     return NormModel(
@@ -180,8 +134,8 @@ def fit(
         unmatched=training.unmatched,
         features=training.features,
         estimators=estimators,
-        difficulty=difficulty,
-        calibrations=calibrator.fit(estimates, np.ones(len(table), dtype=bool)),
+        difficulty=held_out.difficulty,
+        calibrations=held_out.calibrations,
         lacking_variances=lacking_variances,
     )
 

@@ -1,7 +1,9 @@
 """Joins ratings to vectors, refuses what cannot be fitted, and cuts the words into folds."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from numbers import Integral
+from typing import cast
 
 import numpy as np
 import pandas as pd
@@ -141,7 +143,7 @@ def prepare(
     language: str | None = None,
     scale: tuple[float, float] | None = None,
     evidence: "RatingsLike | None" = None,
-    prior: "RatingsLike | list[RatingsLike] | None" = None,
+    prior: "RatingsLike | Sequence[RatingsLike] | None" = None,
 ) -> Training:
     """Everything that a method needs to be fitted or cross-validated. See `fit` for the options."""
     given = _norms_of(ratings, columns)
@@ -153,8 +155,9 @@ def prepare(
     words: list[str] = given.means.index.tolist()
     embeddings = [_embedded(given, words, source) for source in sources]
     views = [View.of(s, words, e) for s, e in zip(sources, embeddings, strict=True)]
-    priors = [] if prior is None else prior if isinstance(prior, list) else [prior]
-    features = Features(views, extra, [_prior(other, views) for other in priors])
+    several = isinstance(prior, Sequence) and not isinstance(prior, str)
+    priors = cast("Sequence[RatingsLike | None]", prior if several else [prior])
+    features = Features(views, extra, [_prior(p, views) for p in priors if p is not None])
     found, rows, present = features.learn(words, [Block(e.matrix, e.found) for e in embeddings])
 
     means = given.means[found]

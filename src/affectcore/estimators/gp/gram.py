@@ -48,10 +48,10 @@ class Gram:
     def among_others(self, kernel: Kernel, weights: Floats) -> Floats:
         """The exponential part of the kernel matrix, without its diagonal, times `weights`."""
         views = list(zip(self._stored, kernel.gammas.tolist(), strict=True))
-        single = weights.astype(np.float32)
-        return _core.cosine.kernel_product(views, kernel.coordinates, single, new_run()).astype(
-            float
+        sums = _core.cosine.kernel_product(
+            views, kernel.coordinates, weights.astype(np.float32), new_run()
         )
+        return sums.astype(np.float64)
 
     def solve(
         self, kernel: Kernel, noise: Floats, targets: Floats, rows: Mask, finer: float = 1

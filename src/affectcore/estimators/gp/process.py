@@ -26,7 +26,7 @@ _PROBED_VALUES, _MOST_PROBES, _MOST_KNOTS = 16_000, 64, 8
 
 
 def _closeness(masses: Floats | Float32s) -> Floats:
-    return np.asarray(masses, dtype=float) ** (3 / _MASS_GAMMA)
+    return masses.astype(np.float64) ** (3 / _MASS_GAMMA)
 
 
 def _doubt_curve(closeness: Floats, precisions: Floats, noise: Floats) -> tuple[Floats, Floats]:

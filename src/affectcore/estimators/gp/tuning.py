@@ -25,7 +25,8 @@ class Settings(NamedTuple):
 
 def _kernel(distances: list[Float32s], gammas: Floats) -> Float32s:
     exponent = sum(-gamma * d for gamma, d in zip(gammas.tolist(), distances, strict=True))
-    return np.exp(np.maximum(exponent, np.float32(-30)))
+    kernel: Float32s = np.exp(np.maximum(exponent, np.float32(-30)))
+    return kernel
 
 
 def _prior(logs: Floats, usual: Floats) -> tuple[float, Floats]:
@@ -69,7 +70,7 @@ def _gammas(distances: list[Float32s], linear: Float32s, ratings: Float32s) -> F
         value = 0.5 * count * float(np.log(variances).mean())
         return value + penalty, np.append(by_gamma, by_noise) + slopes
 
-    bounds = np.log([*[_GAMMAS] * len(distances), _NOISES[[0, -1]]])
+    bounds = np.log([*[_GAMMAS] * len(distances), (_NOISES.min(), _NOISES.max())])
     options = {"gtol": 1.0, "maxfun": 12}
     found = optimize.minimize(misfit, usual, jac=True, bounds=bounds, options=options)
     gammas: Floats = np.exp(found.x[:-1])
