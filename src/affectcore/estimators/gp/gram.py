@@ -51,7 +51,7 @@ class Gram:
         sums = _core.cosine.kernel_product(
             views, kernel.coordinates, weights.astype(np.float32), new_run()
         )
-        return sums.astype(np.float64)
+        return np.asarray(sums, dtype=np.float64)
 
     def solve(
         self, kernel: Kernel, noise: Floats, targets: Floats, rows: Mask, finer: float = 1
