@@ -11,14 +11,11 @@ from affectcore.norms import defaults
 from affectcore.norms.methods import METHODS
 
 
-def _items(text: str) -> list[str]:
-    return [item.strip() for item in text.split(",") if item.strip()]
-
-
 def _sizes(text: str) -> list[int]:
-    if not all(item.isdecimal() for item in _items(text)):
+    items = options.items(text) or []
+    if not all(item.isdecimal() for item in items):
         raise InputError(f"--sizes takes numbers of words, as in 100,300,1000, not {text!r}.")
-    return [int(item) for item in _items(text)]
+    return [int(item) for item in items]
 
 
 def evaluate(
@@ -69,11 +66,11 @@ def evaluate(
     repeated = [*(prior or []), *(vectors or [])]
     options.check_files(output, report, inputs=[ratings, test, evidence, *repeated])
     Evaluation.check_table_name(table)
-    names = _items(",".join(methods or [defaults.METHOD]))
+    names = options.items(",".join(methods or [defaults.METHOD])) or []
     if table == "differences" and len(set(names)) < 2:
         raise InputError("Paired differences need at least two methods, as in --methods gp,ridge.")
     result = cross_validate(
-        as_ratings(ratings, _items(columns) if columns else None, word_column, encoding),
+        as_ratings(ratings, options.items(columns), word_column, encoding),
         vectors,
         names,
         folds,

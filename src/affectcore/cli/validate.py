@@ -34,10 +34,8 @@ def present(
 
 
 def _norm_pairs(columns: str | None) -> dict[str, str] | None:
-    if columns is None:
-        return None
-    sides = [part.split("=", 1) for part in columns.split(",") if part.strip()]
-    return {names[0].strip(): names[-1].strip() for names in sides}
+    sides = [part.split("=", 1) for part in options.items(columns) or []]
+    return {names[0].strip(): names[-1].strip() for names in sides} or None
 
 
 def validate(

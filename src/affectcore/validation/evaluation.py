@@ -23,8 +23,8 @@ from affectcore.ratings.cleaning import Columns
 from affectcore.ratings.columns import norm_columns
 from affectcore.validation import accuracy, statistics
 from affectcore.validation.assessment import Pairing, agreement, assess, require_variation
+from affectcore.validation.design import Design, ForeignRegressor
 from affectcore.validation.estimates import named
-from affectcore.validation.held_out import Design, ForeignRegressor
 from affectcore.validation.matching import FEWEST_WORDS, among, paired_norms
 from affectcore.validation.results import Evaluation, Fitting, Inputs, Provenance, Validation
 

@@ -10,9 +10,9 @@ from sklearn.base import BaseEstimator, clone
 from affectcore.arrays import Floats, Indices, Mask
 from affectcore.errors import InputError
 from affectcore.estimators.base import Regressor
-from affectcore.norms import defaults
-from affectcore.norms.calibration import Calibration, Policy, Raw, bounds_of
-from affectcore.norms.estimation import Estimators, held_out_estimates
+from affectcore.norms.calibration import bounds_of
+from affectcore.norms.estimation import Estimators
+from affectcore.norms.held_out import hold_out
 from affectcore.norms.training import Training
 from affectcore.validation.matching import FEWEST_WORDS
 
@@ -88,13 +88,4 @@ class Design:
         """By word and norm: the estimate and, with folds, the ends of its interval."""
         if self.folds is None:
             return self.refitted(method)[:, :, None]
-        problem, policy = self.training.problem, Policy(defaults.LEVEL)
-        values, std = held_out_estimates(problem, method, self.folds, self.seed)
-        table = np.full((*values.shape, 3), np.nan)
-        for column, norm in enumerate(self.training.norms):
-            raw = Raw(values[:, column], std[:, column], np.zeros(len(values)), None)
-            human, scale = problem.ratings[:, column], self.training.ratings.scales.get(norm)
-            for others, held in (split & np.isfinite(human) for split in np.array(self.splits)):
-                calibration = Calibration.fit(raw.only(others), human[others], scale, policy)
-                table[held, column] = np.transpose(calibration.apply(raw.only(held)))
-        return table
+        return hold_out(self.training, method, self.folds, self.seed).table
