@@ -78,9 +78,8 @@ def choose(means: dict[str, Floats], labels: Indices, rows: Indices | slice) -> 
     return max(means, key=inner_accuracy)
 
 
-def by_best_settings(norms: pd.DataFrame) -> Predictions:
+def by_best_settings(found: dict[str, list[Floats]]) -> Predictions:
     """Settings chosen on the training tweets, and within each fold's training reviews."""
-    found = dict(candidates(norms))
     reviews, training, tweets = ({n: means[at] for n, means in found.items()} for at in range(3))
     predicted, chosen = np.empty_like(REVIEWS.labels), Counter[str]()
     for train, test in FOLDS.split(REVIEWS.texts, REVIEWS.labels):
@@ -96,18 +95,28 @@ def by_best_settings(norms: pd.DataFrame) -> Predictions:
     return {"reviews": predicted, "tweets": model.predict(tweets[best])}
 
 
+def by_regression(reviews: Floats, training: Floats, tweets: Floats) -> Predictions:
+    return {
+        "reviews": cross_val_predict(regression_on_means(), reviews, REVIEWS.labels, cv=FOLDS),
+        "tweets": regression_on_means().fit(training, TRAINING.labels).predict(tweets),
+    }
+
+
+def by_all_settings(found: dict[str, list[Floats]]) -> Predictions:
+    """Nothing chosen: one regression on the means of every norm under every setting."""
+    widest = [means for means in found.values() if means[0].shape[1] > 1]
+    return by_regression(*map(np.hstack, zip(*widest, strict=True)))
+
+
 def by_vader() -> Predictions:
     """VADER's compound score, cut at zero or by the same regression: the better for each corpus."""
     scores = SentimentIntensityAnalyzer().polarity_scores
-    path = scratch("sentiment-vader.npz")  # It takes minutes over the reviews.
+    path = scratch("sentiment-vader.npz")  # Kept, as it is slow.
     if not path.exists():
         sets = (REVIEWS, TRAINING, TWEETS)
         np.savez(path, *([[scores(text)["compound"]] for text in each.texts] for each in sets))
     reviews, training, tweets = np.load(path).values()
-    fitted = {
-        "reviews": cross_val_predict(regression_on_means(), reviews, REVIEWS.labels, cv=FOLDS),
-        "tweets": regression_on_means().fit(training, TRAINING.labels).predict(tweets),
-    }
+    fitted = by_regression(reviews, training, tweets)
     return {
         corpus: max(
             [fitted[corpus], (compound[:, 0] > 0) * 1, (compound[:, 0] >= 0) * 1],
@@ -155,9 +164,11 @@ def main() -> None:
         "gp": gp[["valence"]],
     }
     whole = {name: by_the_paper(norms) for name, norms in norm_sets.items()}
+    settings = dict(candidates(gp))
     others = {
         "stepwise on GoogleNews": by_the_paper(extended("stepwise", GOOGLE_NEWS)[["valence"]]),
-        "gp, best settings": by_best_settings(gp),
+        "gp, best settings": by_best_settings(settings),
+        "gp, all settings in one regression": by_all_settings(settings),
         "VADER": by_vader(),
     }
     print("The paper's recipe, with norms extended on GloVe unless stated\n")

@@ -6,15 +6,13 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 from affectcore.cli import options
+from affectcore.cli.pictures import check_picture_path, save_picture
 from affectcore.cli.terminal import say
 from affectcore.errors import InputError
 
 if TYPE_CHECKING:
-    from matplotlib.figure import Figure
-
     from affectcore.text import TextScorer
 
-_PICTURES = (".png", ".svg", ".pdf")
 _SHOWN_WORDS = 15
 
 NormsSource = Annotated[
@@ -95,16 +93,8 @@ def _scorer(
 
 
 def _check_files(output: Path | None, plot: Path | None, *inputs: str | Path | None) -> None:
-    if plot and plot.suffix.lower() not in _PICTURES:
-        raise InputError(f"Cannot tell the format of {plot}. End it in {', '.join(_PICTURES)}.")
+    check_picture_path(plot)
     options.check_files(output, plot, inputs=list(inputs))
-
-
-def _save(figure: "Figure", path: Path) -> None:
-    from affectcore.outputs import replacing
-
-    with replacing(path) as temporary:
-        figure.savefig(temporary)
 
 
 def score(
@@ -185,7 +175,7 @@ def compare(
     if plot:
         from affectcore.report.texts import plot_comparison
 
-        _save(plot_comparison(result), plot)
+        save_picture(plot_comparison(result), plot)
     print(f"{result}\n\n{result.words.head(_SHOWN_WORDS).round(4).to_string()}")
 
 
@@ -219,5 +209,5 @@ def breakdown(
     if plot:
         from affectcore.report.texts import plot_explanation
 
-        _save(plot_explanation(words), plot)
+        save_picture(plot_explanation(words), plot)
     say(f"Mean {name}: {scorer.score_one(text)[name]:.3f}")

@@ -69,7 +69,8 @@ class TextTransformer(TransformerMixin, _TextEstimator):  # type: ignore[misc]
 
 def regression_on_means() -> Pipeline:
     """Logistic regression with only enough of a penalty to stay finite on separable texts."""
-    return make_pipeline(SimpleImputer(), StandardScaler(), LogisticRegression(C=1e6))
+    regression = LogisticRegression(C=1e6, solver="newton-cholesky")
+    return make_pipeline(SimpleImputer(), StandardScaler(), regression)
 
 
 class SentimentClassifier(ClassifierMixin, _TextEstimator):  # type: ignore[misc]
