@@ -42,7 +42,7 @@ def test_the_report_is_written(command, tmp_path):
     assert (
         command("extend", "ratings.csv", *QUICK, "--top", 5, "--report", "r.html").returncode == 0
     )
-    assert "valence" in (tmp_path / "r.html").read_text()
+    assert '<span class="whole">--match-spread</span>' in (tmp_path / "r.html").read_text()
 
 
 @pytest.mark.parametrize(

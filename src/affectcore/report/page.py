@@ -1,5 +1,6 @@
 """The report: one HTML file that needs no script, font or network."""
 
+import html
 import re
 import warnings
 from collections.abc import Callable, Iterable
@@ -65,6 +66,11 @@ def _figures(result: Validation | Evaluation, checked: Validation) -> dict[str, 
     return images
 
 
+def _unbroken(text: str) -> str:
+    """The text as HTML in which options and figures do not break across lines."""
+    return _UNBREAKABLE.sub(r'<span class="whole">\g<0></span>', html.escape(text, quote=False))
+
+
 def render_report(result: Validation | Evaluation) -> str:
     """The report on what `validate` or `cross_validate` returned, as HTML."""
     checked = result.validation() if isinstance(result, Evaluation) else result
@@ -76,7 +82,7 @@ def render_report(result: Validation | Evaluation) -> str:
         lstrip_blocks=True,
     )
     environment.filters["flattened"] = flattened
-    environment.filters["unbroken"] = partial(_UNBREAKABLE.sub, r'<span class="whole">\g<0></span>')
+    environment.filters["unbroken"] = _unbroken
     paragraph, references = methods_paragraph(result)
     return environment.get_template("page.html").render(
         evaluation=result if isinstance(result, Evaluation) else None,
