@@ -7,6 +7,7 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from types import SimpleNamespace
+from unittest.mock import Mock
 
 import huggingface_hub
 import numpy as np
@@ -188,6 +189,7 @@ def test_other_models_go_through_sentence_transformers(hub, monkeypatch, reason)
 
     library = SimpleNamespace(SentenceTransformer=Network)
     monkeypatch.setitem(sys.modules, "sentence_transformers", library)
+    monkeypatch.setitem(sys.modules, "transformers.utils.logging", Mock())
     assert as_source("hf:org/model").embed(["calm", "joy"]).matrix.tolist() == [[4], [3]]
 
 

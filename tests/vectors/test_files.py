@@ -113,6 +113,7 @@ def test_a_file_is_not_read_again_for_words_that_it_gave(write, word2vec):
     source = as_source(path := write(word2vec(WORDS, MATRIX, "binary")))
     source.embed(WORDS[:5])
     assert np.array_equal(source.embed(WORDS[4:9]).matrix, MATRIX[4:9])
+    assert MATRIX[5].tobytes() not in pickle.dumps(source)
     path.unlink()
     assert np.array_equal(source.embed(WORDS[5:7]).matrix, MATRIX[5:7])
 

@@ -49,6 +49,10 @@ class VectorFile(VectorSource):
     def __repr__(self) -> str:
         return f"<VectorFile {self.location or self.name!r}>"
 
+    def __getstate__(self) -> dict[str, object]:
+        # Rows that can be read again need not travel to every task of a cluster.
+        return vars(self) | {"_held": None if self.location else self._held}
+
     def load(self, words: list[str] | None = None, limit: int | None = None) -> Vectors:
         """The file's first `limit` rows, or those among them that could match `words`."""
         [vectors] = self._read(words, limit, whole=True)

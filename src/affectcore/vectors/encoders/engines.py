@@ -5,6 +5,7 @@ from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
+from importlib import import_module
 from pathlib import Path
 
 import numpy as np
@@ -122,6 +123,18 @@ def _onnx_engine(folder: Path, export: Path, recipe: Recipe) -> Engine:
     return Engine(tokenize, run, unknown, thread_count())
 
 
+@contextmanager
+def _without_loading_bar() -> Iterator[None]:
+    logging = import_module("transformers.utils.logging")
+    shown = logging.is_progress_bar_enabled()
+    logging.disable_progress_bar()
+    try:
+        yield
+    finally:
+        if shown:
+            logging.enable_progress_bar()
+
+
 def _torch_engine(model: Model) -> Engine:
     try:
         from sentence_transformers import SentenceTransformer
@@ -134,7 +147,8 @@ def _torch_engine(model: Model) -> Engine:
     from threadpoolctl import ThreadpoolController
 
     model.fetch_weights()
-    network = SentenceTransformer(str(model.folder), local_files_only=True)
+    with _without_loading_bar():
+        network = SentenceTransformer(str(model.folder), local_files_only=True)
     pools = ThreadpoolController()
 
     def tokenize(words: list[str]) -> list[list[int]]:
