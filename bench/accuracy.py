@@ -62,6 +62,14 @@ def sizes() -> None:
     print_table(["GloVe", "r", "Target"], rows)
 
 
+def translated_dutch() -> pd.DataFrame:
+    """English estimates for the translations that Moors et al. give."""
+    table = pd.read_csv(DUTCH, index_col="Words", keep_default_na=False)
+    translations = table["Translation"].str.extract(r"^(?:to )?([\w-]*)")[0]
+    estimates = ac.extend(WARRINER, GLOVE, translations, columns=AFFECT, folds=2)
+    return estimates[AFFECT].set_axis(table.index)
+
+
 def languages() -> None:
     encoder = as_source(MULTILINGUAL_VECTORS)
     rows = []
@@ -75,8 +83,11 @@ def languages() -> None:
             ("+ spelling, English prior", [encoder, "spelling"], [WARRINER]),
             ("+ the other language's prior", [encoder, "spelling"], [WARRINER, other]),
         ]:
-            rows.append([name, label, cross_validated(path, views, prior=priors)[1]])
-    print_table(["Language", "10-fold", "Valence / arousal / others"], rows)
+            rows.append([name, label, cross_validated(ratings, views, prior=priors)[1]])
+    options = {"columns": AFFECT, "prior": [WARRINER, SPANISH], "evidence": translated_dutch()}
+    scores = cross_validated(DUTCH, [encoder, "spelling"], **options)[1]
+    rows.append(["Dutch", "+ evidence from English translations", scores])
+    print_table(["Language", "10-fold", "Valence / arousal"], rows)
 
 
 def intervals() -> None:
