@@ -4,6 +4,7 @@ import sys
 import warnings
 from collections.abc import Iterable
 from itertools import islice
+from numbers import Integral
 from types import FrameType
 
 
@@ -28,3 +29,10 @@ def examples(items: Iterable[object], most: int = 5) -> str:
     """The first few items, quoted, for a message."""
     first = [repr(str(item)) for item in islice(items, most + 1)]
     return ", ".join(first[:most]) + (", ..." if len(first) > most else "")
+
+
+def whole_number(name: str, value: object, least: int = 1) -> int:
+    """An argument that counts something."""
+    if not isinstance(value, Integral) or int(value) < least:
+        raise InputError(f"{name} must be a whole number from {least}, not {value!r}.")
+    return int(value)

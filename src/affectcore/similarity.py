@@ -1,13 +1,11 @@
 """Cosine similarities and exact nearest neighbours, on the C++ tile engine."""
 
-from numbers import Integral
-
 import numpy as np
 from numpy.typing import ArrayLike
 
 from affectcore import _core
 from affectcore.arrays import Float32s, Indices
-from affectcore.errors import InputError
+from affectcore.errors import InputError, whole_number
 from affectcore.progress import task
 from affectcore.resources import new_run, require_memory
 
@@ -40,11 +38,10 @@ def nearest(
     Without a corpus, a query's neighbours are the other queries. A zero vector has no neighbours
     and is nobody's. Where fewer than `k` exist, the index is -1 and the similarity NaN.
     """
-    if not isinstance(k, Integral) or k < 1:
-        raise InputError(f"k must be a whole number from 1, not {k!r}.")
+    k = whole_number("k", k)
     first, second = _rows(queries), None if corpus is None else _rows(corpus)
     require_memory(
-        28 * len(first) * int(k), f"Keeping {k:,} neighbours of {len(first):,} rows", "Lower k."
+        28 * len(first) * k, f"Keeping {k:,} neighbours of {len(first):,} rows", "Lower k."
     )
     with task("Finding neighbours") as report:
-        return _core.cosine.nearest(first, second, int(k), new_run(report))
+        return _core.cosine.nearest(first, second, k, new_run(report))

@@ -1,11 +1,9 @@
 """Which rated words lie behind an estimate."""
 
-from numbers import Integral
-
 import numpy as np
 import pandas as pd
 
-from affectcore.errors import InputError
+from affectcore.errors import InputError, whole_number
 from affectcore.estimators.gp import GPRegressor
 from affectcore.norms.model import NormModel
 from affectcore.norms.word_table import WordRows
@@ -21,8 +19,7 @@ def explain(model: NormModel, word: str, k: int = 10) -> pd.DataFrame:
     """
     if not isinstance(model, NormModel) or not isinstance(word, str):
         raise InputError('Give a fitted model and one word, as in explain(model, "glum").')
-    if not isinstance(k, Integral) or k < 1:
-        raise InputError(f"k must be a whole number from 1, not {k!r}.")
+    k = whole_number("k", k)
     rated: list[str] = model.held_out.index.tolist()
     encoded = model.features.encode([*rated, word])
     if not encoded.found[-1]:

@@ -1,12 +1,11 @@
 """Which words to have rated next."""
 
 from collections.abc import Iterable
-from numbers import Integral
 
 import numpy as np
 import pandas as pd
 
-from affectcore.errors import InputError, examples, notify
+from affectcore.errors import InputError, examples, notify, whole_number
 from affectcore.estimators.gp.design import most_informative
 from affectcore.estimators.gp.points import Points, standardisation
 from affectcore.lexical import frequent_words
@@ -32,8 +31,7 @@ def suggest(
     Only which words are rated matters, so `ratings` may be None. `gain` is the share of the
     remaining uncertainty that each word's rating is expected to remove.
     """
-    if not isinstance(n, Integral) or n < 1:
-        raise InputError(f"The number of words must be a whole number from 1, not {n!r}.")
+    n = whole_number("The number of words", n)
     given = None if ratings is None else as_ratings(ratings)
     rated: list[str] = [] if given is None else given.means.dropna(how="all").index.tolist()
     language = language or (given and given.language) or defaults.LANGUAGE

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from numbers import Integral
 from typing import cast
 
 import numpy as np
@@ -11,7 +10,7 @@ from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
 from affectcore.arrays import Floats, Indices, Mask
-from affectcore.errors import InputError, examples, notify
+from affectcore.errors import InputError, examples, notify, whole_number
 from affectcore.norms import defaults
 from affectcore.norms.estimation import Estimators, Problem
 from affectcore.norms.features import FEWEST_WORDS, PRIOR_METHOD, Block, Features, Prior
@@ -52,10 +51,8 @@ class Training:
 
     def folds(self, count: int = defaults.FOLDS, seed: int = 0) -> Indices:
         """Each word's fold, at random, but twins together. The ratings play no part."""
-        if not isinstance(count, Integral) or count < 2:
-            raise InputError(f"The number of folds must be a whole number from 2, not {count!r}.")
-        if not isinstance(seed, Integral) or not 0 <= seed < 2**32:
-            raise InputError(f"The seed must be a whole number from 0 to 2**32 - 1, not {seed!r}.")
+        count = whole_number("The number of folds", count, least=2)
+        seed = whole_number("The seed", seed, least=0)
         places = np.random.default_rng(seed).permutation(self.twins.max() + 1)
         folds: Indices = places[self.twins] % count
         for norm, rated in zip(self.norms, np.isfinite(self.problem.ratings).T, strict=True):

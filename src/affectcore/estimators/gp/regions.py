@@ -16,7 +16,7 @@ def split_regions(units: Float32s, size: int, seed: int) -> tuple[Float32s, list
 
     count = -(-_OVERLAP * len(units) // size)
     sample = units[np.random.default_rng(seed).permutation(len(units))[: count * _WORDS_PER_CENTRE]]
-    centres: Float32s = KMeans(count, max_iter=20, random_state=seed).fit(sample).cluster_centers_
+    centres: Float32s = KMeans(count, max_iter=20, random_state=0).fit(sample).cluster_centers_
     best = np.nan_to_num(nearest(units, centres, k=1)[1][:, 0])
     regions = []
     for centre in centres:

@@ -16,6 +16,8 @@ _TOTAL_SD, _SHARE_SD, _NOISE_SD = 0.2, 0.4, 0.7
 _NOISES = np.geomspace(0.01, 30, 60)
 _GAMMAS = (0.02, 30.0)
 _TINY = 1e-6
+# The unit of the search, in logs: about as well as a sample can tell the settings.
+_STEP = 0.25
 
 
 class Settings(NamedTuple):
@@ -50,7 +52,8 @@ def _gammas(distances: list[Float32s], linear: Float32s, ratings: Float32s) -> F
     count, norms = ratings.shape
     usual = np.log([*[_USUAL_GAMMA / len(distances)] * len(distances), _USUAL_NOISE])
 
-    def misfit(logs: Floats) -> tuple[float, Floats]:
+    def misfit(steps: Floats) -> tuple[float, Floats]:
+        logs = usual + _STEP * steps
         gammas, noise = np.exp(logs[:-1]), float(np.exp(logs[-1]))
         kernel = _kernel(distances, gammas)
         covariance = kernel + linear
@@ -68,12 +71,13 @@ def _gammas(distances: list[Float32s], linear: Float32s, ratings: Float32s) -> F
         by_gamma = -gammas * [np.vdot(by_entry, distance) for distance in distances]
         penalty, slopes = _prior(logs, usual)
         value = 0.5 * count * float(np.log(variances).mean())
-        return value + penalty, np.append(by_gamma, by_noise) + slopes
+        return value + penalty, _STEP * (np.append(by_gamma, by_noise) + slopes)
 
     bounds = np.log([*[_GAMMAS] * len(distances), (_NOISES.min(), _NOISES.max())])
-    options = {"gtol": 1.0, "maxfun": 12}
-    found = optimize.minimize(misfit, usual, jac=True, bounds=bounds, options=options)
-    gammas: Floats = np.exp(found.x[:-1])
+    limits = (bounds - usual[:, None]) / _STEP
+    options = {"gtol": 0.5, "maxfun": 15}
+    found = optimize.minimize(misfit, 0 * usual, jac=True, bounds=limits, options=options)
+    gammas: Floats = np.exp(usual + _STEP * found.x)[:-1]
     return gammas
 
 
