@@ -55,7 +55,8 @@ def require_memory(size: int, work: str, remedy: str) -> None:
     """Refuse `work`, before it starts, if its `size` in bytes cannot fit."""
     if size > _ALWAYS_AFFORDABLE and size > (room := available_memory()):
         raise InputError(
-            f"{work} needs {size / 1e9:,.1f} GB of memory, and {room / 1e9:,.1f} GB is free. {remedy}"
+            f"{work} needs {size / 1e9:,.1f} GB of memory, and {room / 1e9:,.1f} GB is free. "
+            f"{remedy}"
         )
 
 

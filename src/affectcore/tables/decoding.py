@@ -19,6 +19,7 @@ MAX_LINE_BYTES = 16 << 20
 MAX_TABLE_BYTES = 1 << 30
 
 _CHUNK = 1 << 20
+_PIECE = 1 << 14  # Decoding whole chunks fragments the heap, which then grows with the file.
 _ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
 _NOT_ASCII = bytes(range(128, 256))
 _WORKBOOK_PARTS = {"[Content_Types].xml", "mimetype"}
@@ -100,6 +101,11 @@ def _decoder(encoding: str) -> codecs.IncrementalDecoder:
         raise InputError(f"{encoding!r} is not an encoding. Try 'utf-8' or 'cp1250'.") from None
 
 
+def _recoded(chunk: bytes, decoder: codecs.IncrementalDecoder) -> Iterator[bytes]:
+    for start in range(0, len(chunk), _PIECE):
+        yield decoder.decode(chunk[start : start + _PIECE]).encode()
+
+
 def as_utf8(
     chunks: Iterator[bytes], path: PathLike, encoding: str | None
 ) -> Generator[bytes, None, None]:
@@ -112,10 +118,9 @@ def as_utf8(
             if decoder is None and (not chunk.isascii() or b"\0" in chunk[:64]):
                 whole = 2 * len(chunk[1::2].rstrip(_NOT_ASCII)) if len(chunk) == _CHUNK else None
                 decoder = _decoder(_encoding_of(chunk[:whole], path))
-            if decoder is not None:
-                chunk = decoder.decode(chunk).encode()
-            yield chunk.removeprefix(codecs.BOM_UTF8) if line == 1 else chunk
-            line += chunk.count(b"\n")
+            for piece in [chunk] if decoder is None else _recoded(chunk, decoder):
+                yield piece.removeprefix(codecs.BOM_UTF8) if line == 1 else piece
+                line += piece.count(b"\n")
         if decoder is not None:
             decoder.decode(b"", final=True)
     except UnicodeError as error:

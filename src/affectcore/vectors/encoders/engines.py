@@ -141,7 +141,7 @@ def _torch_engine(model: Model) -> Engine:
     except ImportError as error:
         raise InputError(
             f"{model.name} has no ONNX export that runs alone, so it needs sentence-transformers: "
-            "pip install 'affectcore[sentence-transformers]'"
+            "pip install sentence-transformers"
         ) from error
 
     from threadpoolctl import ThreadpoolController
