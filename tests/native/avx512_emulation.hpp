@@ -10,6 +10,11 @@
 #define SIMDE_ENABLE_NATIVE_ALIASES
 #include <simde/x86/avx512.h>
 
+// Missing from SIMDe 0.7.
+#undef _mm512_maskz_cvtepi16_epi32
+#define _mm512_maskz_cvtepi16_epi32(mask, values) \
+  simde_mm512_maskz_mov_epi32(mask, (__m512i) __builtin_convertvector((__v16hi)(values), __v16si))
+
 #define __AVX512F__ 1
 #define __AVX512BW__ 1
 #define __AVX512DQ__ 1
