@@ -171,7 +171,7 @@ def test_other_models_go_through_sentence_transformers(hub, monkeypatch, reason)
     (write_model(hub.root / "org/model", steps=steps) / "model.safetensors").touch()
     hub.unserved = {"onnx/model.onnx"} if reason == "unserved export" else set()
     monkeypatch.setitem(sys.modules, "sentence_transformers", None)
-    with pytest.raises(InputError, match=r"affectcore\[sentence-transformers\]"):
+    with pytest.raises(InputError, match="pip install sentence-transformers"):
         as_source("hf:org/model").embed(["joy"])
 
     class Network:

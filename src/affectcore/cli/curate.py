@@ -65,7 +65,7 @@ def suggest(
     pool = chosen_words(words, top, False, language, encoding)
     table = norms.suggest(given, vectors, count, words=pool, language=language, seed=seed)
     write_table(table.round(6), output)
-    say(f"These {count:,} words would remove {table['gain'].sum():.0%} of the uncertainty.")
+    say(f"Chose {count:,} of {len(pool or []):,} words, the most informative first.")
 
 
 def audit(

@@ -30,11 +30,12 @@ def most_informative(points: Points, rated: Mask, count: int, seed: int) -> tupl
     """
     features = _features(points, seed)
     # What the features leave out of a point's variance acts as noise.
-    noise = _NOISE + np.maximum(1 - np.sum(features**2, axis=1), 0)
+    left_out = np.maximum(1 - np.sum(features**2, axis=1), 0)
+    noise = _NOISE + left_out
     known = features[rated] / np.sqrt(noise[rated, None])
     covariance = linalg.inv((known.T @ known).astype(float) + np.eye(features.shape[1]))
     population = (features.T @ features).astype(float)
-    total = np.vdot(covariance, population)
+    total = np.vdot(covariance, population) + left_out.sum()
     spread = features @ covariance.astype(np.float32)
     variance = np.sum(spread * features, axis=1, dtype=float) + noise
     reach = np.sum(spread @ population.astype(np.float32) * spread, axis=1, dtype=float)
