@@ -82,10 +82,10 @@ def _scorer(
 
     return TextScorer(
         models.load_model(norms, vectors) if vectors else norms,
-        columns=columns,
-        negation=[word.strip() for word in negators.split(",")] if negators else negation,
+        columns=options.items(columns),
+        negation=options.items(negators) or negation,
         neutral=neutral,
-        parts_of_speech=parts.split(",") if parts else None,
+        parts_of_speech=options.items(parts),
         clean_tweets=clean_tweets,
         polarity=polarity,
         midpoint=midpoint,
@@ -205,7 +205,7 @@ def breakdown(
         raise InputError(
             "The text has no word of the norms. (TEXT is the text, not a file's name.)"
         )
-    write_table(words, output)
+    write_table(words.round(6), output)
     if plot:
         from affectcore.report.texts import plot_explanation
 

@@ -93,7 +93,8 @@ class Comparison:
     def __repr__(self) -> str:
         first, second = self.groups.index
         low, high = self.interval
-        test = f" (95% interval {low:+.3f} to {high:+.3f}, p = {self.p_value:.2g})"
+        chance = "p < .001" if self.p_value < 0.001 else f"p = {self.p_value:.2g}"
+        test = f" (95% interval {low:+.3f} to {high:+.3f}, {chance})"
         return (
             f"{self.groups.round(3).to_string()}\n\n"
             f"{self.norm}, {first} minus {second}: {self.difference:+.3f}"

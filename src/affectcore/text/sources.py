@@ -94,7 +94,7 @@ def _headings(norms: Any) -> list[str]:
 
 def _from_table(norms: RatingsLike, columns: str | Sequence[str] | None) -> Norms:
     if columns is not None:
-        columns = columns.split(",") if isinstance(columns, str) else list(columns)
+        columns = [columns] if isinstance(columns, str) else list(columns)
         humans = {plain(name + HUMAN) for name in columns}
         columns += [name for name in _headings(norms) if plain(name) in humans]
     ratings = as_ratings(norms, columns)
