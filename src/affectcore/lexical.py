@@ -25,6 +25,8 @@ _BETWEEN_WORDS = re.compile(r"[\s_/'-]+")
 # A lone letter is a word ("a", "y") if it is one token in a thousand; the rest are initials.
 _LONE_LETTER_FREQUENCY = 1e-3
 _BATCH = 100_000
+# Of a rating set's words, most are common in its own language and few in any other.
+_SAMPLE, _PLAIN_SHARE = 500, 0.3
 
 
 def language_code(language: str) -> str:
@@ -77,6 +79,22 @@ def frequent_words(language: str, count: int) -> list[str]:
 def rarest_log_frequency(language: str) -> float:
     """The log frequency that `lexical_covariates` gives to a word that is not in the list."""
     return float(_zipf([""], language_code(language))[0])
+
+
+def guess_language(words: Sequence[str]) -> str | None:
+    """The language whose common words these plainly are, if any. English is tried first."""
+    import wordfreq
+
+    sample = [word.lower() for word in words[:: max(len(words) // _SAMPLE, 1)]]
+
+    def share(code: str) -> float:
+        common = wordfreq.get_frequency_dict(code, "small")
+        return sum(word in common for word in sample) / len(sample)
+
+    if (english := share("en")) > _PLAIN_SHARE:
+        return "en"
+    best = max(sorted(wordfreq.available_languages("small")), key=share)
+    return best if share(best) > max(_PLAIN_SHARE, 2 * english) else None
 
 
 def _zipf(spellings: Sequence[str], code: str) -> Floats:

@@ -3,6 +3,7 @@ import pandas as pd
 import pytest
 
 import affectcore as ac
+from affectcore.lexical import frequent_words
 from affectcore.norms.methods import METHODS
 from affectcore.norms.training import prepare
 
@@ -169,3 +170,17 @@ def test_intervals_widen_where_the_ratings_are_noisier(invented, vectors):
     noisy = invented[0]["valence"] + spread * np.random.default_rng(3).normal(size=1500)
     table = ac.extend(noisy[:1000], vectors, noisy.index[1000:], method="ols")
     assert np.corrcoef(table["valence_high"] - table["valence_low"], spread[1000:])[0, 1] > 0.6
+
+
+def test_a_table_in_another_language_is_noticed(ratings, vectors):
+    spanish = frequent_words("es", 6000)[-400:]
+    ratings = ratings.set_axis(spanish)
+    with pytest.warns(ac.Notice, match="'es'"), pytest.raises(ac.InputError, match="for English"):
+        ac.fit(ratings)
+    own = ac.Vectors(["de", *spanish], vectors.matrix[:401])
+    with pytest.warns(ac.Notice, match="'es'"):
+        assert ac.extend(ratings, own, top=1, method="ridge").index.tolist() == ["de"]
+
+
+def test_no_words_give_an_empty_table(ratings, vectors):
+    assert ac.extend(ratings, vectors, [], method="ridge").shape == (0, 8)

@@ -56,12 +56,13 @@ def suggest(
 ) -> None:
     """Choose the words whose ratings would improve the estimates most."""
     from affectcore import norms
+    from affectcore.norms.training import language_for
     from affectcore.ratings import as_ratings
     from affectcore.tables import write_table
 
     options.check_files(output, inputs=[ratings, words, *(vectors or [])])
     given = as_ratings(ratings, None, word_column, encoding) if ratings else None
-    language = language or (given and given.language) or defaults.LANGUAGE
+    language = language_for(given, language, matters=not (vectors and words))
     pool = chosen_words(words, top, False, language, encoding)
     table = norms.suggest(given, vectors, count, words=pool, language=language, seed=seed)
     write_table(table.round(6), output)

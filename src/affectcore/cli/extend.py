@@ -54,6 +54,7 @@ def extend(
 ) -> None:
     """Estimate a table's norms for new words, with intervals."""
     from affectcore.norms import fit
+    from affectcore.norms.training import language_for
     from affectcore.norms.views import open_sources, require_vocabulary
     from affectcore.ratings import as_ratings
     from affectcore.tables import check_table_path
@@ -61,7 +62,8 @@ def extend(
     inputs = [ratings, words, evidence, covariates, *(prior or []), *(vectors or [])]
     options.check_files(output, report, save_model, inputs=inputs)
     given = as_ratings(ratings, options.items(columns), word_column, encoding)
-    language = language or given.language or defaults.LANGUAGE
+    unaided = not (vectors and (words or everything))
+    language = language_for(given, language, unaided or decontaminate or bool(covariates or report))
     sources = open_sources(vectors, language, given.language)
     asked = chosen_words(words, top, everything, language, encoding)
     if asked is None:

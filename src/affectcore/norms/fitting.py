@@ -16,9 +16,9 @@ from affectcore.norms.estimation import Estimators
 from affectcore.norms.held_out import hold_out
 from affectcore.norms.methods import new_estimator
 from affectcore.norms.model import ESTIMATE_SUFFIXES, NormModel, lacking_variance
-from affectcore.norms.training import Training, prepare
+from affectcore.norms.training import Training, language_for, prepare
 from affectcore.norms.word_table import word_index
-from affectcore.ratings import RatingsLike
+from affectcore.ratings import RatingsLike, as_ratings
 from affectcore.ratings.cleaning import Columns
 from affectcore.ratings.columns import HUMAN
 from affectcore.vectors.source import word_list
@@ -91,17 +91,17 @@ def fit(
     new_estimator(method)
     if not 0 < level < 1:
         raise InputError(f"The level must lie between 0 and 1, as in 0.9, not {level!r}.")
+    policy = Policy(level, decontaminate or covariates is not None, match_spread)
+    given = as_ratings(ratings, columns)
     training = prepare(
-        ratings,
+        given,
         vectors,
-        columns=columns,
-        language=language,
+        language=language_for(given, language, matters=vectors is None or policy.decontaminate),
         scale=scale,
         evidence=evidence,
         prior=prior,
     )
     _require_level(training, level)
-    policy = Policy(level, decontaminate or covariates is not None, match_spread)
     variables = Covariates.of(covariates, training.words, training.rated_language)
     fold_of = training.folds(folds, seed)
 
@@ -153,8 +153,9 @@ def extend(
     The table has, for each norm, the estimate, its interval (`_low`, `_high`) and the given rating
     (`_human`). A rated word's estimate is its held-out one. `options` are those of `fit`.
     """
-    asked = None if words is None else word_list(words)
-    model = fit(ratings, vectors, **options)
-    return model.predict(
-        frequent_words(model.language, top) if asked is None else asked, human=True
-    )
+    given = as_ratings(ratings, options.pop("columns", None))
+    if words is None:
+        options["language"] = language_for(given, options.get("language"), matters=True)
+        words = frequent_words(options["language"], top)
+    asked = word_list(words)
+    return fit(given, vectors, **options).predict(asked, human=True)

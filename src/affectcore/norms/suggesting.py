@@ -10,6 +10,7 @@ from affectcore.estimators.gp.design import most_informative
 from affectcore.estimators.gp.points import Points, standardisation
 from affectcore.lexical import frequent_words
 from affectcore.norms import defaults
+from affectcore.norms.training import language_for
 from affectcore.norms.views import open_sources
 from affectcore.norms.word_table import WordRows, word_index
 from affectcore.ratings import RatingsLike, as_ratings
@@ -34,7 +35,7 @@ def suggest(
     n = whole_number("The number of words", n)
     given = None if ratings is None else as_ratings(ratings)
     rated: list[str] = [] if given is None else given.means.dropna(how="all").index.tolist()
-    language = language or (given and given.language) or defaults.LANGUAGE
+    language = language_for(given, language, matters=vectors is None or words is None)
     sources = open_sources(vectors, language)
     pool = frequent_words(language, defaults.TOP_WORDS) if words is None else word_list(words)
     pool = list(dict.fromkeys(pool))

@@ -11,6 +11,7 @@ from scipy.sparse.csgraph import connected_components
 
 from affectcore.arrays import Floats, Indices, Mask
 from affectcore.errors import InputError, examples, notify, whole_number
+from affectcore.lexical import guess_language
 from affectcore.norms import defaults
 from affectcore.norms.estimation import Estimators, Problem
 from affectcore.norms.features import FEWEST_WORDS, PRIOR_METHOD, Block, Features, Prior
@@ -132,6 +133,21 @@ def _prior(ratings: RatingsLike, views: list[View]) -> Prior:
     return Prior(training.ratings.name, replace(training.features, views=shared), estimators)
 
 
+def language_for(ratings: Ratings | None, asked: str | None, matters: bool) -> str:
+    """The language of the words to be estimated: as asked, or else that of the ratings.
+
+    Telling it from the rated words takes a moment, so that is done only where it `matters`.
+    """
+    if asked or ratings is None:
+        return asked or defaults.LANGUAGE
+    if ratings.language or not matters:
+        return ratings.language or defaults.LANGUAGE
+    language = guess_language(ratings.means.index.tolist()) or defaults.LANGUAGE
+    if language != defaults.LANGUAGE:
+        notify(f"The rated words were taken to be in {language!r}; --language overrides that.")
+    return language
+
+
 def prepare(
     ratings: RatingsLike,
     vectors: object = None,
@@ -145,7 +161,7 @@ def prepare(
     """Everything that a method needs to be fitted or cross-validated. See `fit` for the options."""
     given = _norms_of(ratings, columns)
     given = given if scale is None else _with_scale(given, scale)
-    language = language or given.language or defaults.LANGUAGE
+    language = language_for(given, language, matters=vectors is None)
     sources = open_sources(vectors, language, given.language)
     extra = None if evidence is None else _norms_of(evidence).means
 
