@@ -12,6 +12,7 @@ from sklearn.cluster import SpectralClustering
 
 import affectcore as ac
 from affectcore.graph import neighbour_graph, signed_cut
+from affectcore.vectors import as_source
 from bench.harness import GLOVE, WARRINER, Budget, Ratio, process_cost, scratch, seconds
 
 CLUSTERS = 1000
@@ -23,7 +24,9 @@ affectcore.SignedSpectralClustering({CLUSTERS}).fit(scipy.sparse.load_npz(sys.ar
 
 @cache
 def rated_vectors() -> ac.Vectors:
-    return ac.load_vectors(GLOVE, words=ac.read_ratings(WARRINER).index)
+    words = ac.read_ratings(WARRINER).index
+    embedding = as_source(GLOVE).embed(words.tolist())
+    return ac.Vectors(words[embedding.found].tolist(), embedding.matrix[embedding.found])
 
 
 def peers(count: int) -> Iterator[SpectralClustering]:
