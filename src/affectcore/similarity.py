@@ -45,3 +45,11 @@ def nearest(
     )
     with task("Finding neighbours") as report:
         return _core.cosine.nearest(first, second, k, new_run(report))
+
+
+def directions(vectors: Float32s, centre: Float32s | float = 0) -> Float32s:
+    """Unit vectors from `centre`. Centring keeps a few words from being everyone's neighbours."""
+    offsets = vectors - centre
+    lengths = np.sqrt(np.einsum("ij,ij->i", offsets, offsets, dtype=np.float64))
+    offsets /= np.where(lengths > 0, lengths, 1).astype(np.float32)[:, None]
+    return offsets

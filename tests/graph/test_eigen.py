@@ -5,7 +5,7 @@ from threadpoolctl import threadpool_info, threadpool_limits
 
 import affectcore as ac
 from affectcore.graph import eigen, lowest_eigenpairs, neighbour_graph, signed_weights
-from affectcore.graph.dense import serial_blas
+from affectcore.threads import serial_blas
 
 
 def words(count=500):

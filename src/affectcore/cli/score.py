@@ -168,7 +168,7 @@ def compare(
         for path in filter(None, (texts, others))
     ]
     check_outputs([output], [file for corpus in corpora for file in corpus.files()])
-    named = [name.strip() for name in groups.split(",")] if groups else None
+    named = options.items(groups)
     result = compare_files(scorer, *corpora, by=by, groups=named, norm=norm)
     if output:
         write_table(result.words, output)

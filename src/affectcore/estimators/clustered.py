@@ -1,13 +1,13 @@
 """What the methods that estimate from cluster means share."""
 
-from numbers import Integral, Real
+from numbers import Real
 from typing import Any
 
 import numpy as np
 from sklearn.utils import check_random_state
 
 from affectcore.arrays import Float32s, Floats, Indices
-from affectcore.errors import InputError
+from affectcore.errors import InputError, whole_number
 from affectcore.estimators.base import Regressor
 from affectcore.graph.clusters import membership
 
@@ -24,12 +24,6 @@ class ClusterRegressor(Regressor):
     cluster_means_: Floats
     #: The rated words' vectors, in the space where they were clustered.
     vectors_: Float32s
-
-
-def whole_number(name: str, value: Any) -> int:
-    if not isinstance(value, Integral) or int(value) < 1:
-        raise InputError(f"{name} must be a whole number from 1, not {value!r}.")
-    return int(value)
 
 
 def check_not_negative(name: str, value: Any) -> None:
@@ -54,14 +48,6 @@ def generator(random_state: Any) -> np.random.Generator:
         return np.random.default_rng(random_state)
     except (TypeError, ValueError) as error:
         raise InputError(f"random_state cannot be {random_state!r}: {error}") from error
-
-
-def directions(vectors: Float32s, centre: Float32s | float = 0) -> Float32s:
-    """Unit vectors from `centre`. Centring keeps a few words from being everyone's neighbours."""
-    offsets = vectors - centre
-    lengths = np.sqrt(np.einsum("ij,ij->i", offsets, offsets, dtype=np.float64))
-    offsets /= np.where(lengths > 0, lengths, 1).astype(np.float32)[:, None]
-    return offsets
 
 
 def cluster_means(labels: Indices, ratings: Floats, count: int) -> Floats:

@@ -12,11 +12,10 @@ from affectcore.estimators.clustered import (
     ClusterRegressor,
     cluster_count,
     cluster_means,
-    directions,
     generator,
 )
 from affectcore.graph.clusters import membership
-from affectcore.similarity import nearest
+from affectcore.similarity import directions, nearest
 
 _MOST_ROUNDS = 30
 

@@ -7,10 +7,11 @@ from scipy import linalg, sparse
 
 from affectcore import _core
 from affectcore.arrays import Float32s, Floats, Indices, Mask
-from affectcore.graph.dense import in_bands, serial_blas, times
+from affectcore.graph.dense import in_bands, times
 from affectcore.graph.eigen import TOLERANCE, lowest_eigenpairs
 from affectcore.graph.signed import laplacian_of
 from affectcore.resources import new_run
+from affectcore.threads import serial_blas
 
 _PIVOTS_PER_STEP = 64
 _MOST_ROTATIONS = 30

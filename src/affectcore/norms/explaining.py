@@ -46,4 +46,4 @@ def explain(model: NormModel, word: str, k: int = 10) -> pd.DataFrame:
     table = pd.concat(
         [pd.Series(similarity, ratings.index, name="similarity"), ratings, weights], axis=1
     )
-    return table.iloc[order[order != itself][:k]]
+    return table.take(order[order != itself][:k])

@@ -13,6 +13,7 @@ from affectcore.norms.estimation import Estimators
 from affectcore.norms.imputation import Imputer
 from affectcore.norms.views import View
 from affectcore.norms.word_table import WordRows, restored_table, table_state
+from affectcore.similarity import directions
 
 FEWEST_WORDS = 10
 PRIOR_METHOD = "gp"
@@ -109,10 +110,9 @@ class Features:
 
     def _joined(self, blocks: list[Block], rows: Mask) -> Float32s:
         parts = [b.values[rows] - centre for b, centre in zip(blocks, self.centres, strict=True)]
-        lengths = [np.linalg.norm(part, axis=1, keepdims=True) for part in parts[: len(self.views)]]
-        for part, size in zip(parts, [*lengths, *self.spreads], strict=True):
-            part /= np.where(size > 0, size, 1)
-        return np.hstack(parts)
+        views, extras = parts[: len(self.views)], parts[len(self.views) :]
+        scaled = [x / np.where(s > 0, s, 1) for x, s in zip(extras, self.spreads, strict=True)]
+        return np.hstack([*map(directions, views), *scaled])
 
     def _encoded(self, blocks: list[Block]) -> Encoded:
         present = np.column_stack([block.present for block in blocks])

@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 from matplotlib.transforms import Bbox
 
 from affectcore.arrays import Floats, Indices
-from affectcore.estimators.clustered import whole_number
+from affectcore.errors import whole_number
 from affectcore.norms.clusters import Clustering
 from affectcore.norms.model import NormModel
 from affectcore.report import style

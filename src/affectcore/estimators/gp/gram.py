@@ -60,8 +60,9 @@ class Gram:
         evidence, member = self.points.evidence.astype(float), rows[:, None]
 
         def product(weights: Floats) -> Floats:
-            linear = evidence @ (evidence.T @ weights)
-            return (self.among_others(kernel, weights) + linear + (1 + noise) * weights) * member
+            sums = self.among_others(kernel, weights)
+            sums += evidence @ (evidence.T @ weights) + (1 + noise) * weights
+            return np.where(member, sums, 0)
 
         levels = noise[rows].mean(axis=0)
         tolerances = _TOLERANCE / finer * np.sqrt(np.minimum(levels, 0.5))

@@ -6,6 +6,7 @@ from typing import Self
 import numpy as np
 
 from affectcore.arrays import Float32s, Floats, Indices, Mask
+from affectcore.similarity import directions
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,13 +19,13 @@ class Points:
 
     @classmethod
     def of(cls, rows: Float32s, widths: list[int], centre: Float32s, spread: Float32s) -> Self:
-        total = sum(widths)
-        points = cls(rows[:, :total] - centre[:total], (rows[:, total:] - centre[total:]), widths)
-        np.divide(points.evidence, spread, out=points.evidence)
-        for view in points.views:
-            lengths = np.sqrt(np.einsum("ij,ij->i", view, view, dtype=np.float64))
-            view /= np.where(lengths > 0, lengths, 1).astype(np.float32)[:, None]
-        return points
+        ends = np.cumsum(widths)
+        *views, evidence = np.split(rows, ends, axis=1)
+        *centres, mean = np.split(centre, ends)
+        units = [directions(*pair) for pair in zip(views, centres, strict=True)]
+        return cls(
+            np.hstack(units) if len(units) > 1 else units[0], (evidence - mean) / spread, widths
+        )
 
     def __len__(self) -> int:
         return len(self.units)

@@ -10,9 +10,9 @@ from affectcore.arrays import Float32s, Floats, Mask
 from affectcore.estimators.gp.gram import Gram, Kernel
 from affectcore.estimators.gp.points import Points
 from affectcore.estimators.gp.tuning import SAMPLE, tune
-from affectcore.graph.dense import serial_blas
 from affectcore.progress import Report
 from affectcore.resources import new_run
+from affectcore.threads import serial_blas
 
 # How strongly a difference in the first stage's estimates, in SDs of the ratings, parts two words.
 _SEPARATION = 0.25

@@ -4,12 +4,8 @@ from typing import Any, Self
 
 from sklearn.base import BaseEstimator, ClusterMixin
 
-from affectcore.estimators.clustered import (
-    check_not_negative,
-    cluster_count,
-    generator,
-    whole_number,
-)
+from affectcore.errors import whole_number
+from affectcore.estimators.clustered import check_not_negative, cluster_count, generator
 from affectcore.graph import as_graph, partition
 from affectcore.graph.eigen import TOLERANCE
 

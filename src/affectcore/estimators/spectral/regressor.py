@@ -9,21 +9,20 @@ from sklearn.base import clone
 from sklearn.utils.validation import check_is_fitted
 
 from affectcore.arrays import Floats, Indices
-from affectcore.errors import InputError
+from affectcore.errors import InputError, whole_number
 from affectcore.estimators.base import checked, held_out_masks
 from affectcore.estimators.clustered import (
     ClusterRegressor,
     check_not_negative,
     cluster_count,
     cluster_means,
-    directions,
     generator,
-    whole_number,
 )
 from affectcore.estimators.spectral.placement import Betas, Newcomers, fit_guide, standard_scores
 from affectcore.estimators.spectral.tuning import MINUS_GRID, PLUS_GRID, best_betas
 from affectcore.graph import neighbour_graph, partition, signed_weights
-from affectcore.graph.dense import serial_blas
+from affectcore.similarity import directions
+from affectcore.threads import serial_blas
 
 
 class SignedSpectralRegressor(ClusterRegressor):
