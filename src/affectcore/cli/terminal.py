@@ -1,5 +1,7 @@
 """Progress, notices and errors, all on standard error."""
 
+import atexit
+import gc
 import os
 import sys
 import warnings
@@ -48,6 +50,10 @@ def _show_notice(message: Warning | str, *_place: object, **_more: object) -> No
 def run(command: Callable[[], object]) -> None:
     """Run a command so that bad input ends in one message and a non-zero exit."""
     with ExitStack() as stack:
+        # Importing the libraries makes a million lasting objects, which collections only walk over.
+        stack.callback(gc.set_threshold, *gc.get_threshold())
+        gc.set_threshold(200_000)
+        atexit.register(gc.freeze)
         stack.enter_context(warnings.catch_warnings())
         warnings.showwarning = _show_notice
         if sys.stderr.isatty():

@@ -16,6 +16,7 @@ from affectcore import _blas, _core
 from affectcore.arrays import Float32s, Floats, Indices
 from affectcore.errors import InputError
 from affectcore.resources import new_run
+from affectcore.threads import serial_blas
 
 # Cross-products lose digits twice as fast as QR. They serve while they keep about nine.
 _LEAST_SHARE = 1e-7
@@ -181,7 +182,8 @@ class Sample:
         return upper, shift
 
     def _read_scatter(self) -> Scatter:
-        upper, shift = self._read(_core.stepwise.cross_products)
+        with serial_blas():  # The kernel shares the rows among its own threads.
+            upper, shift = self._read(_core.stepwise.cross_products)
         weight, sums = upper[0, 0], upper[0, 1:]
         return Scatter(weight, shift + sums / weight, blas.dsyr(-1 / weight, sums, a=upper[1:, 1:]))
 

@@ -11,7 +11,7 @@ namespace affectcore::cosine {
 namespace {
 
 // Up to here, scoring every pair costs less than preparing tiles.
-constexpr std::size_t kFewQueries = 5;
+constexpr std::size_t kFewQueries = 8;
 // Scoring a pair costs about ten of a float tile's entries.
 constexpr std::size_t kTooManyCandidates = kBlock * kBlock / 10;
 
@@ -19,20 +19,28 @@ constexpr std::size_t kTooManyCandidates = kBlock * kBlock / 10;
 float rounding_margin(std::size_t dim) { return 1.2e-7f * static_cast<float>(dim + 16); }
 
 void search_directly(Run& run, Rows queries, Rows corpus, Best& best) {
-  const std::size_t step = std::max<std::size_t>(1, (1 << 18) / corpus.dim);
-  const auto cosine = floats().cosine;
+  const FloatKernels& kernels = floats();
+  std::vector<float> buffer(queries.count * queries.dim);
+  const Rows units = normalized(queries, buffer.data());
+  // A chunk stays in the cache for all the queries, unless the whole is too small for threads.
+  const bool is_small = queries.count * corpus.count * corpus.dim < (1 << 21);
+  const std::size_t step = std::max<std::size_t>(1, (is_small ? 1 << 21 : 1 << 18) / corpus.dim);
   PerWorker<std::vector<float>> scratches(run);
   std::mutex lock;
   parallel_for(run, ceil_div(corpus.count, step), [&](std::size_t chunk, std::size_t worker) {
     const std::size_t first = chunk * step, count = std::min(step, corpus.count - first);
-    std::vector<float>& scores = scratches.get(worker, std::min(step, corpus.count));
+    std::vector<float>& bounds = scratches.get(worker, std::min(step, corpus.count) + kBlock);
     for (std::size_t query = 0; query < queries.count; ++query) {
-      for (std::size_t i = 0; i < count; ++i) {
-        scores[i] = cosine(row_of(queries, query), row_of(corpus, first + i), corpus.dim);
-        if (std::isinf(scores[i])) refuse_non_finite();
-      }
+      kernels.scan(row_of(units, query), {row_of(corpus, first), count, corpus.dim}, bounds.data());
       const std::lock_guard held(lock);
-      for (std::size_t i = 0; i < count; ++i) best.offer(query, first + i, scores[i]);
+      const float* floor = best.floors(query);
+      for (std::size_t i = 0; i < count; ++i) {
+        if (bounds[i] < *floor) continue;
+        const float score =
+            kernels.cosine(row_of(queries, query), row_of(corpus, first + i), corpus.dim);
+        if (std::isinf(score)) refuse_non_finite();
+        best.offer(query, first + i, score);
+      }
     }
   });
 }

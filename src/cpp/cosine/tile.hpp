@@ -31,6 +31,8 @@ struct FloatKernels {
   double (*normalize)(const float* vector, std::size_t dim, float* unit);
   // NaN for a zero vector and infinity if a value is not finite. Symmetric to the last bit.
   float (*cosine)(const float* a, const float* b, std::size_t dim);
+  // Each row's cosine with a unit vector, to rounding; infinity where that needs more care.
+  void (*scan)(const float* unit, Rows rows, float* bounds);
   // tile[r * kBlock + c] = row r . column c
   void (*multiply)(Rows rows, const float* panels, std::size_t columns, float* tile);
   // Lists the places in the tile that reach their row's floor, or else their column's.

@@ -61,6 +61,42 @@ float cosine(const float* a, const float* b, std::size_t dim) {
   return result > 1 ? 1 : result < -1 ? -1 : result;
 }
 
+void scan(const float* unit, Rows rows, float* bounds) {
+  constexpr std::size_t kAtOnce = 4;
+  const std::size_t dim = rows.dim;
+  const Floats unit_tail = dim % kLanes ? load_tail(unit, dim) : Floats{};
+  for (std::size_t first = 0; first < rows.count; first += kAtOnce) {
+    const float* row[kAtOnce];
+    Floats dots[kAtOnce] = {}, squares[kAtOnce] = {};
+#pragma GCC unroll 4
+    for (std::size_t r = 0; r < kAtOnce; ++r) {
+      row[r] = rows.data + (first + r < rows.count ? first + r : first) * dim;
+    }
+    const auto add = [&](std::size_t r, Floats query, Floats values) {
+      dots[r] += query * values;
+      squares[r] += values * values;
+    };
+    for (std::size_t i = 0; i + kLanes <= dim; i += kLanes) {
+      // Several short streams at once defeat the hardware's prefetcher.
+      for (std::size_t line = 0; line < kAtOnce * kLanes; line += 16) {
+        __builtin_prefetch(row[0] + 2 * kAtOnce * dim + kAtOnce * i + line);
+      }
+#pragma GCC unroll 4
+      for (std::size_t r = 0; r < kAtOnce; ++r) add(r, load(unit + i), load(row[r] + i));
+    }
+    if (dim % kLanes) {
+#pragma GCC unroll 4
+      for (std::size_t r = 0; r < kAtOnce; ++r) add(r, unit_tail, load_tail(row[r], dim));
+    }
+#pragma GCC unroll 4
+    for (std::size_t r = 0; r < kAtOnce; ++r) {
+      const float length = sum(squares[r]);
+      bounds[first + r] =
+          is_ordinary(length) ? sum(dots[r]) / __builtin_sqrtf(length) : __builtin_inff();
+    }
+  }
+}
+
 void multiply(Rows rows, const float* panels, std::size_t columns, float* tile) {
   const std::size_t dim = rows.dim;
   for (std::size_t column = 0; column < columns; column += kPanel) {
@@ -111,7 +147,7 @@ std::size_t reaching(const float* tile, std::size_t rows, std::size_t columns, c
 }  // namespace
 
 const FloatKernels& float_kernels() {
-  static constexpr FloatKernels kernels{kPanel, normalize, cosine, multiply, reaching};
+  static constexpr FloatKernels kernels{kPanel, normalize, cosine, scan, multiply, reaching};
   return kernels;
 }
 

@@ -10,6 +10,7 @@ using std::size_t;
 
 // Few enough that a block is still in the cache when BLAS reads it.
 constexpr size_t kBlockRows = 256;
+constexpr size_t kMostParts = 4;
 
 template <class T>
 void write_row(const Rows<T>& rows, size_t position, double* out) {
@@ -42,13 +43,26 @@ void for_each_block(Run& run, const Rows<T>& rows, Absorb&& absorb) {
 
 template <class T>
 void cross_products(Run& run, const Blas& blas, const Rows<T>& rows, double* out) {
-  std::fill_n(out, rows.width() * rows.width(), 0.0);
-  int width = static_cast<int>(rows.width());
-  char upper = 'U', plain = 'N';
-  double one = 1;
-  for_each_block(run, rows, [&](double* block, int height) {
-    blas.dsyrk(&upper, &plain, &width, &height, &one, block, &width, &one, out, &width);
+  // The parts are added in order, and their number does not depend on the threads.
+  const size_t cells = rows.width() * rows.width();
+  const size_t parts = std::clamp<size_t>(rows.count / (3 * rows.width()) * 2, 1, kMostParts);
+  std::vector<std::vector<double>> others(parts - 1);
+  std::fill_n(out, cells, 0.0);
+  parallel_for(run, parts, [&](size_t part, size_t worker) {
+    if (part > 0) others[part - 1].resize(cells);
+    double* sums = part > 0 ? others[part - 1].data() : out;
+    Rows<T> share = rows;
+    share.chosen += rows.count * part / parts;
+    share.count = rows.count * (part + 1) / parts - rows.count * part / parts;
+    int width = static_cast<int>(rows.width());
+    char upper = 'U', plain = 'N';
+    double one = 1;
+    Run unobserved;
+    for_each_block(worker == 0 ? run : unobserved, share, [&](double* block, int height) {
+      blas.dsyrk(&upper, &plain, &width, &height, &one, block, &width, &one, sums, &width);
+    });
   });
+  for (const auto& sums : others) std::transform(out, out + cells, sums.data(), out, std::plus<>());
 }
 
 template <class T>
