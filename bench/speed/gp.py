@@ -43,7 +43,7 @@ def compare() -> Iterator[Ratio | Budget]:
     new = ac.load_vectors(GLOVE, limit=20_000).matrix
     model = ac.GPRegressor().fit(X, ratings)
     plain = seconds(partial(model.predict, new))
-    theirs = seconds(partial(peer.fit(units, y).predict, normalize(new - centre)))
+    theirs = seconds(partial(peer.fit(units, y).predict, normalize(new - centre)), repeat=2)
     yield Ratio("predicting 20k words", plain, "KernelRidge", theirs)
     with_std = seconds(partial(model.predict, new, return_std=True))
     yield Budget("cost with intervals", with_std / plain, 2, "x")

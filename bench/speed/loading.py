@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -71,9 +72,9 @@ def compare() -> Iterator[Ratio | Budget]:
     yield _memory()
     yield _against_gensim("gzip, 685k x 300", _gzipped(GLOVE), True, 3)
     text = GOOGLE_NEWS.with_suffix(".txt")
-    ratio = _against_gensim("text, 44k x 300", text, False, 30)
-    yield ratio
-    yield Ratio(ratio.work, ratio.ours, "Polars", seconds(lambda: _read_with_polars(text), 5))
+    yield _against_gensim("text, 44k x 300", text, False, 30)
+    ours, theirs = (seconds(partial(read, text), 20) for read in (load_vectors, _read_with_polars))
+    yield Ratio("text, 44k x 300", ours, "Polars", theirs)
 
     large = google_news_sized()
     for work, code in [

@@ -1,5 +1,6 @@
 """What the linear methods share: checking input, predicting, and held-out folds."""
 
+from contextlib import AbstractContextManager, nullcontext
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -14,11 +15,13 @@ from affectcore.estimators.base import Regressor, checked, held_out_masks
 from affectcore.estimators.least_squares import Sample, require_finite
 from affectcore.progress import task
 from affectcore.resources import new_run, require_memory
+from affectcore.threads import serial_blas
 
 # float32 stays as it is, and NaN shows in the results, so X is neither copied nor read twice.
 _IN_PLACE = {"dtype": [np.float64, np.float32], "order": "C", "ensure_all_finite": False}
 # Square matrices that are alive at once, in a fit and for each fold.
 _FIT_SQUARES, _FOLD_SQUARES = 8, 4
+_SMALL_SQUARE = 512
 
 
 class LinearRegressor(Regressor):
@@ -58,16 +61,19 @@ class LinearRegressor(Regressor):
         kept = min(len(groups), len(sample.rows) // sample.terms)
         _require_room(sample, _FIT_SQUARES + _FOLD_SQUARES * kept)
         estimates: Floats = np.empty_like(sample.y)
-        for held, others in zip(held_out_masks(folds), sample.without_each(groups), strict=True):
-            vars(model).update(model._solve(others))
-            estimates[held] = model._estimate(new_run(), sample.X[held])
+        with _fitting_threads(sample):
+            for held, rest in zip(held_out_masks(folds), sample.without_each(groups), strict=True):
+                vars(model).update(model._solve(rest))
+                estimates[held] = model._estimate(new_run(), sample.X[held])
         return estimates[:, 0] if flat else estimates
 
     def _fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
         sample, flat = self._sample(X, y, sample_weight)
         self._require_rows(sample)
         _require_room(sample, _FIT_SQUARES)
-        for name, values in self._solve(sample).items():
+        with _fitting_threads(sample):
+            solved = self._solve(sample)
+        for name, values in solved.items():
             setattr(self, name, values[0] if flat else values)
         return self
 
@@ -116,6 +122,11 @@ def _weights(given: ArrayLike | None, count: int) -> Floats:
     if not (np.isfinite(weights).all() and weights.min() >= 0 and weights.any()):
         raise InputError("Each sample_weight must be finite and not negative, and not all zero.")
     return weights
+
+
+def _fitting_threads(sample: Sample) -> AbstractContextManager[None]:
+    """On small squares, BLAS's threads gain nothing and then spin, taking cores from ours."""
+    return serial_blas() if sample.terms <= _SMALL_SQUARE else nullcontext()
 
 
 def _require_room(sample: Sample, squares: int) -> None:

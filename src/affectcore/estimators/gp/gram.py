@@ -7,13 +7,16 @@ import numpy as np
 from scipy import linalg
 
 from affectcore import _core
-from affectcore.arrays import Float32s, Floats, Mask
+from affectcore.arrays import Float32s, Floats, Indices, Mask
 from affectcore.errors import InputError
 from affectcore.estimators.gp.points import Points
+from affectcore.graph.dense import in_bands, symmetric_inner
 from affectcore.progress import task
 from affectcore.resources import new_run, require_memory
+from affectcore.similarity import cosine_similarity
 
-_LANDMARKS = 256
+# A pass over the matrix costs n squared, so more points repay a better preconditioner.
+_POINTS_PER_LANDMARK, _LANDMARKS = 36, (192, 768)
 # A residual of this share of the noise's SD leaves held-out r unchanged to three decimals.
 _TOLERANCE = 0.07
 _MOST_ITERATIONS = 500
@@ -38,9 +41,9 @@ class Gram:
         self.points = points
         with task("Comparing the rated words") as report:
             self._stored = [_core.cosine.store_cosines(v, new_run(report)) for v in points.views]
-        count = min(_LANDMARKS, len(points))
+        count = min(np.clip(len(points) // _POINTS_PER_LANDMARK, *_LANDMARKS), len(points))
         self._landmarks = np.random.default_rng(0).choice(len(points), count, replace=False)
-        self._to_landmarks = [view @ view[self._landmarks].T - 1 for view in points.views]
+        self._to_landmarks = [cosine_similarity(v, v[self._landmarks]) - 1 for v in points.views]
 
     def plain(self, gammas: Floats) -> Kernel:
         return Kernel(gammas, np.empty((len(self.points), 0), np.float32))
@@ -76,20 +79,25 @@ class Gram:
         places, landmarks = kernel.coordinates, self._landmarks
         squares = np.sum(places**2, axis=1, keepdims=True)
         ones = np.ones_like(squares)
-        columns = (
-            np.hstack([2 * places, -squares, -ones])
-            @ np.hstack([places, ones, squares])[landmarks].T
-        )
-        for gamma, cosines in zip(kernel.gammas.tolist(), self._to_landmarks, strict=True):
-            columns += gamma * cosines
-        np.exp(np.maximum(columns, -30, out=columns), out=columns)
-        among = columns[landmarks].astype(float) + 1e-3 * np.eye(len(landmarks))
-        root = linalg.solve_triangular(linalg.cholesky(among), np.eye(len(among)))
-        sketch = columns @ root.astype(np.float32)
+        left = np.hstack([2 * places, -squares, -ones])
+        right = np.hstack([places, ones, squares])[landmarks].T
+
+        def columns(band: slice | Indices) -> Float32s:
+            exponent: Float32s = left[band] @ right
+            for gamma, cosines in zip(kernel.gammas.tolist(), self._to_landmarks, strict=True):
+                exponent += gamma * cosines[band]
+            return np.exp(np.maximum(exponent, -30, out=exponent), out=exponent)
+
+        among = columns(landmarks).astype(float) + 1e-3 * np.eye(len(landmarks))
+        root = linalg.lapack.dtrtri(linalg.cholesky(among))[0].astype(np.float32)
+        sketch = np.empty((len(rows), len(root)), np.float32)
+        in_bands(len(rows), lambda band: np.matmul(columns(band), root, out=sketch[band]))
         if self.points.evidence.size:
             sketch = np.hstack([sketch, self.points.evidence])
         sketch[~rows] = 0
-        strengths, rotation = linalg.eigh((sketch.T @ sketch).astype(float), driver="evd")
+        strengths, rotation = linalg.eigh(
+            symmetric_inner(sketch, sketch).astype(float), driver="evd"
+        )
         explained = (strengths.sum() - np.sum(self.points.evidence[rows] ** 2)) / rows.sum()
         # The last term keeps float32's rounding from making the inverse indefinite.
         rest = noise + max(1 - explained, 0) + 1e-5 * strengths.max()

@@ -16,8 +16,9 @@ from affectcore.threads import serial_blas
 
 # How strongly a difference in the first stage's estimates, in SDs of the ratings, parts two words.
 _SEPARATION = 0.25
-# The second kernel is sharper, so it would follow the noise more closely at the same setting.
-_SECOND_NOISE = 2.0
+# The second kernel is sharper than the tuned one, so it needs more noise. The first stage loses
+# nothing by sharing that, or by a rougher solution, and both save passes.
+_NOISE_FACTOR, _FIRST_FINENESS = 2.0, 0.5
 # The share of a typical rating's noise that more raters would remove.
 _RATER_SHARE = 0.7
 # A word's mass is the sum of exp(_MASS_GAMMA (cosine - 1)) over the rated words: a soft maximum.
@@ -64,12 +65,14 @@ class Process:
         spread[spread == 0] = 1
         targets, relative_noise = np.zeros((count, norms)), np.ones((count, norms))
         targets[rows] = (ratings[rows] - mean) / spread
-        relative_noise[rows] += _RATER_SHARE * (np.median(raters[rows], axis=0) / raters[rows] - 1)
+        sampling = 1 / raters[rows]
+        relative_noise[rows] += _RATER_SHARE * (sampling / sampling.mean(axis=0) - 1)
 
         rng = np.random.default_rng(seed)
         order = rng.permutation(count)
         sample = order[rows[order]][:SAMPLE]
         gammas, levels = tune(gram.points[sample], targets[sample])
+        levels = _NOISE_FACTOR * levels
         noise = levels * relative_noise
 
         # A leave-one-out residual is weight / inverse's diagonal. Random signs estimate that
@@ -77,7 +80,9 @@ class Process:
         signs = rng.choice([-1.0, 1.0], (count, min(max(_PROBED_VALUES // count, 1), _MOST_PROBES)))
         usual = noise.mean(axis=1, keepdims=True)
         all_noise = np.hstack([noise, usual.repeat(signs.shape[1], axis=1)])
-        solved = gram.solve(gram.plain(gammas), all_noise, np.hstack([targets, signs]), rows)
+        solved = gram.solve(
+            gram.plain(gammas), all_noise, np.hstack([targets, signs]), rows, finer=_FIRST_FINENESS
+        )
         first, precisions = solved[:, :norms], np.mean(solved[:, norms:] * signs, axis=1)
         members = rows[:, None].astype(float)
         masses = gram.among_others(gram.plain(gammas * _MASS_GAMMA / gammas.sum()), members)
@@ -87,7 +92,7 @@ class Process:
 
         stretch = np.sqrt(_SEPARATION / np.sqrt(norms))
         coordinates = (stretch * (targets - first * variances)).astype(np.float32)
-        second = gram.solve(Kernel(gammas, coordinates), _SECOND_NOISE * noise, targets, rows)
+        second = gram.solve(Kernel(gammas, coordinates), noise, targets, rows)
         return cls(
             gammas=gammas,
             noise=levels,
@@ -136,6 +141,6 @@ class Process:
         own = self.coordinates[~rows]
         place = own[0] if len(own) else (plain + linear) @ self.first_weights
         kernel = plain * np.exp(-np.sum((self.coordinates - place) ** 2, axis=1)) + linear
-        noise = _SECOND_NOISE * self.row_noise.astype(float)
+        noise = self.row_noise.astype(float)
         targets = np.broadcast_to(kernel[:, None], noise.shape)
         return gram.solve(Kernel(self.gammas, self.coordinates), noise, targets, rows, finer=100)
