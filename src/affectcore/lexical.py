@@ -29,11 +29,16 @@ _BATCH = 100_000
 _SAMPLE, _PLAIN_SHARE = 500, 0.3
 
 
+def base_language(language: str) -> str:
+    """The code without its region: "en" for "en-GB"."""
+    return re.split("[-_]", language.strip().lower())[0]
+
+
 def language_code(language: str) -> str:
     """The code of wordfreq's list for `language`: "pt" for "pt-BR"."""
     import wordfreq
 
-    code = re.split("[-_]", language.strip().lower())[0]
+    code = base_language(language)
     code = _SAME_LIST.get(code, code)
     # wordfreq itself would answer for Welsh or Swahili with the English list.
     if code not in (known := wordfreq.available_languages()):

@@ -10,13 +10,14 @@ import pandas as pd
 
 from affectcore.arrays import Floats, Mask
 from affectcore.errors import InputError, examples, notify
+from affectcore.lexical import base_language
 from affectcore.norms.archive import read_archive, write_archive
 from affectcore.norms.calibration import Calibration, Raw
 from affectcore.norms.covariates import Covariates
 from affectcore.norms.difficulty import Difficulty
 from affectcore.norms.estimation import Estimators
 from affectcore.norms.features import Block, Features
-from affectcore.norms.views import View, base_language, open_sources
+from affectcore.norms.views import View, open_sources
 from affectcore.norms.word_table import WordRows, restored_table, table_state, word_index
 from affectcore.outputs import PathLike
 from affectcore.progress import tracked

@@ -8,6 +8,7 @@ import numpy as np
 
 from affectcore.arrays import Float32s
 from affectcore.errors import InputError
+from affectcore.lexical import base_language
 from affectcore.norms import defaults
 from affectcore.norms.spelling import Spelling
 from affectcore.vectors import Embedding, VectorFile, Vectors, VectorSource, as_source
@@ -15,11 +16,6 @@ from affectcore.vectors import Embedding, VectorFile, Vectors, VectorSource, as_
 _PROBES = 48
 # Allows for the digits that a text file drops, and for another processor's rounding.
 _TOLERANCE = 2e-3
-
-
-def base_language(language: str) -> str:
-    """The code without its region: "en" for "en-GB"."""
-    return language.lower().replace("_", "-").split("-")[0]
 
 
 def open_sources(vectors: object, *languages: str | None) -> list[VectorSource]:

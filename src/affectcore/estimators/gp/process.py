@@ -10,7 +10,6 @@ from affectcore.arrays import Float32s, Floats, Mask
 from affectcore.estimators.gp.gram import Gram, Kernel
 from affectcore.estimators.gp.points import Points
 from affectcore.estimators.gp.tuning import SAMPLE, tune
-from affectcore.progress import Report
 from affectcore.resources import new_run
 from affectcore.threads import serial_blas
 
@@ -41,7 +40,7 @@ def _doubt_curve(closeness: Floats, precisions: Floats, noise: Floats) -> tuple[
 
 @dataclass(frozen=True, eq=False)
 class Process:
-    """Arrays with a row per point are zero for the points whose ratings were not given."""
+    """The weights and `members` are zero for the points whose ratings were not given."""
 
     gammas: Floats
     noise: Floats
@@ -108,9 +107,7 @@ class Process:
             doubt=curve[1],
         )
 
-    def predict(
-        self, fitted: Points, queries: Points, with_std: bool, report: Report | None = None
-    ) -> tuple[Floats, Floats]:
+    def predict(self, fitted: Points, queries: Points, with_std: bool) -> tuple[Floats, Floats]:
         """The estimates, and the SD of a human rating about each (with no columns if not asked)."""
         gamma = float(self.gammas.sum())
         sums, masses = _core.cosine.predict(
@@ -123,7 +120,7 @@ class Process:
             self.second_weights,
             self.members[:, : int(with_std)],
             _MASS_GAMMA / gamma,
-            new_run(report),
+            new_run(),
         )
         sums += queries.evidence @ (fitted.evidence.T @ self.second_weights)
         std = np.interp(_closeness(masses), self.closeness, self.doubt)
