@@ -1,0 +1,1 @@
+"""Every public function and command on generated input of several sizes."""
