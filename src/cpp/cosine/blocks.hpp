@@ -85,17 +85,17 @@ class PerWorker {
   std::vector<std::unique_ptr<T>> slots_;
 };
 
-// Calls work(row block, first column block, end column block, worker) over all tiles, or those on
-// and above the diagonal, in strips short enough to keep Ctrl-C prompt.
+// Tiles in a strip: few enough to keep Ctrl-C prompt.
+inline std::size_t strip_length(std::size_t dim) { return std::max<std::size_t>(1, 30'000 / dim); }
+
+// Calls work(row block, first column block, end column block, worker) over all tiles.
 template <class Work>
-void for_each_strip(Run& run, Rows rows, Rows columns, bool upper_only, Work&& work) {
+void for_each_strip(Run& run, Rows rows, Rows columns, Work&& work) {
   const std::size_t row_blocks = block_count(rows.count), end = block_count(columns.count);
-  const std::size_t length = std::max<std::size_t>(1, 30'000 / rows.dim);
-  const std::size_t strips = ceil_div(end, length);
-  parallel_for(run, row_blocks * strips, [&](std::size_t chunk, std::size_t worker) {
-    const std::size_t block = chunk / strips;
-    const std::size_t first = chunk % strips * length + (upper_only ? block : 0);
-    if (first < end) work(block, first, std::min(first + length, end), worker);
+  const std::size_t length = strip_length(rows.dim);
+  parallel_for(run, row_blocks * ceil_div(end, length), [&](std::size_t chunk, std::size_t worker) {
+    const std::size_t first = chunk / row_blocks * length;
+    work(chunk % row_blocks, first, std::min(first + length, end), worker);
   });
 }
 
@@ -109,8 +109,10 @@ void for_each_tile(Run& run, Rows rows, Rows columns, bool upper_only, Consume&&
     float* units = all_units.get(worker, block_size).data();
     panels[block] = packed(normalized(block_of(columns, block), units));
   });
-  for_each_strip(run, rows, columns, upper_only, [&](auto row, auto first, auto end, auto worker) {
-    float* tile = tiles.get(worker, kBlock * kBlock).data();
+  for_each_strip(run, rows, columns, [&](auto row, auto first, auto end, auto worker) {
+    if (upper_only) first = std::max(first, row);
+    if (first >= end) return;
+    float* tile = tiles.get(worker, kTile).data();
     const Rows units = normalized(block_of(rows, row), all_units.get(worker, block_size).data());
     for (std::size_t column = first; column < end; ++column) {
       floats().multiply(units, panels[column].data(), block_of(columns, column).count, tile);

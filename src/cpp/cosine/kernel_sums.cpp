@@ -6,7 +6,6 @@
 namespace affectcore::cosine {
 namespace {
 
-constexpr std::size_t kTile = kBlock * kBlock;
 constexpr float kLog2E = 1.44269504f;
 // Sums are kept apart in this many parts and added in order, whichever thread made each.
 constexpr std::size_t kParts = 32;

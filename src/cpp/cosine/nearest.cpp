@@ -13,7 +13,8 @@ namespace {
 // Up to here, scoring every pair costs less than preparing tiles.
 constexpr std::size_t kFewQueries = 8;
 // Scoring a pair costs about ten of a float tile's entries.
-constexpr std::size_t kTooManyCandidates = kBlock * kBlock / 10;
+constexpr std::size_t kTooManyCandidates = kTile / 10;
+constexpr std::size_t kOpeningTiles = 8, kSortedAtOnce = 1 << 14;
 
 // Covers the rounding of a float dot product, in the screen and in the score.
 float rounding_margin(std::size_t dim) { return 1.2e-7f * static_cast<float>(dim + 16); }
@@ -45,13 +46,19 @@ void search_directly(Run& run, Rows queries, Rows corpus, Best& best) {
   });
 }
 
+// A block of rows passes along the packed columns. Where the rows are the queries, their first few
+// tiles are screened together and the leading candidates scored first, which rules out most others.
+// A set against itself needs only those tiles and the ones up to the diagonal.
 class TiledSearch {
  public:
   TiledSearch(Rows queries, std::optional<Rows> corpus, Best& best)
       : symmetric_(!corpus),
-        queries_are_columns_(corpus && corpus->count > queries.count),
+        queries_are_columns_(corpus && corpus->count > 8 * queries.count + kOpeningTiles * kBlock),
         rows_(queries_are_columns_ ? *corpus : queries),
         columns_(queries_are_columns_ ? queries : corpus.value_or(queries)),
+        opening_(queries_are_columns_ ? 0
+                                      : std::min({kOpeningTiles, block_count(columns_.count),
+                                                  strip_length(queries.dim)})),
         groups_(ceil_div(queries.dim, 4)),
         bytes_(queries.dim <= kMaxByteDim ? AFFECTCORE_DISPATCH(byte_kernels)() : nullptr),
         packed_(block_count(columns_.count)),
@@ -60,34 +67,42 @@ class TiledSearch {
 
   void search(Run& run) {
     PerWorker<Scratch> scratches(run);
+    const Rows larger = rows_.count > columns_.count ? rows_ : columns_;
     parallel_for(run, packed_.size(), [&](std::size_t block, std::size_t worker) {
-      pack_columns(block, scratches.get(worker, rows_));
+      pack_columns(block, scratches.get(worker, larger, opening_));
     });
-    for_each_strip(run, rows_, columns_, symmetric_,
-                   [&](auto block, auto first, auto end, auto worker) {
-                     search_strip(block, first, end, scratches.get(worker, rows_));
-                   });
+    for_each_strip(run, rows_, columns_, [&](auto block, auto first, auto end, auto w) {
+      if (symmetric_) end = std::min(end, std::max(block + 1, opening_));
+      if (first < end) search_strip(block, first, end, scratches.get(w, larger, opening_));
+    });
   }
 
  private:
   struct Scratch {
-    explicit Scratch(Rows rows)
+    Scratch(Rows rows, std::size_t opening)
         : units(padded(rows.count) * rows.dim),
-          column_units(padded(rows.count) * rows.dim),
-          panels(padded(rows.count) * rows.dim),
-          tile(kBlock * kBlock),
+          tiles(std::max<std::size_t>(opening, 1) * kTile),
           bytes(padded(rows.count) * (rows.dim + 3)) {}
-    Buffer<float> units, column_units, panels, tile;
+    Buffer<float> units, tiles;
     Buffer<std::uint8_t> bytes;
     Rounding rounding{};
-    std::uint16_t places[kBlock * kBlock];
+    std::uint16_t places[kTile];
   };
 
-  // Bytes where the instruction set has a use for them, and otherwise floats.
+  // Floats are packed only where bytes do not serve, at the first need.
   struct Packed {
     Buffer<std::uint8_t> bytes;
     Rounding rounding{};
     Buffer<float> floats;
+    std::once_flag has_floats;
+  };
+
+  // Upper bounds on the cosines of a block of rows with another of columns.
+  struct Tile {
+    Rows units;
+    std::size_t block, other;
+    float* bounds;
+    bool is_tight;
   };
 
   void quantize(Rows units, int offset, std::uint8_t* bytes, Rounding& rounding) const {
@@ -99,67 +114,100 @@ class TiledSearch {
 
   void pack_columns(std::size_t block, Scratch& scratch) {
     const Rows units = normalized(block_of(columns_, block), scratch.units.data());
+    if (!bytes_) return;
     Packed& packed = packed_[block];
-    if (bytes_) {
-      quantize(units, 0, scratch.bytes.data(), packed.rounding);
-      packed.bytes = Buffer<std::uint8_t>(padded(units.count) * 4 * groups_);
-      pack(scratch.bytes.data(), units.count, groups_, packed.bytes.data());
-    } else {
-      packed.floats = cosine::packed(units);
-    }
+    quantize(units, 0, scratch.bytes.data(), packed.rounding);
+    packed.bytes = Buffer<std::uint8_t>(padded(units.count) * 4 * groups_);
+    pack(scratch.bytes.data(), units.count, groups_, packed.bytes.data());
+  }
+
+  void multiply_floats(Tile& tile) {
+    const Rows columns = block_of(columns_, tile.other);
+    Packed& packed = packed_[tile.other];
+    std::call_once(packed.has_floats, [&] {
+      Buffer<float> column_units(columns.count * columns.dim);
+      packed.floats = cosine::packed(normalized(columns, column_units.data()));
+    });
+    floats_.multiply(tile.units, packed.floats.data(), columns.count, tile.bounds);
+    tile.is_tight = true;
+  }
+
+  void screen(Tile& tile, const Scratch& scratch) {
+    if (!bytes_) return multiply_floats(tile);
+    const Packed& packed = packed_[tile.other];
+    bytes_->bound(scratch.bytes.data(), tile.units.count, scratch.rounding, packed.bytes.data(),
+                  block_of(columns_, tile.other).count, packed.rounding, groups_, tile.bounds);
   }
 
   void search_strip(std::size_t block, std::size_t first, std::size_t end, Scratch& scratch) {
     const Rows units = normalized(block_of(rows_, block), scratch.units.data());
     if (bytes_) quantize(units, bytes_->row_offset, scratch.bytes.data(), scratch.rounding);
-    for (std::size_t other = first; other < end; ++other) {
-      const Packed& packed = packed_[other];
-      const std::size_t width = block_of(columns_, other).count;
-      if (bytes_) {
-        bytes_->bound(scratch.bytes.data(), units.count, scratch.rounding, packed.bytes.data(),
-                      width, packed.rounding, groups_, scratch.tile.data());
-      } else {
-        floats().multiply(units, packed.floats.data(), width, scratch.tile.data());
+    float* const tiles = scratch.tiles.data();
+    for (std::size_t stop; first < end; first = stop) {
+      stop = std::max(first + 1, opening_);
+      Tile together[kOpeningTiles];
+      for (std::size_t other = first; other < stop; ++other) {
+        Tile& tile = together[other - first];
+        tile = {units, block, other, tiles + (other - first) * kTile, false};
+        screen(tile, scratch);
+        if (queries_are_columns_ || (symmetric_ && block >= opening_ && other != block)) {
+          collect(tile, true, scratch);
+        }
       }
-      bool is_tight = !bytes_;
-      if (!queries_are_columns_) collect(units, block, other, false, is_tight, scratch);
-      if (queries_are_columns_ || (symmetric_ && other != block)) {
-        collect(units, block, other, true, is_tight, scratch);
+      if (queries_are_columns_) continue;
+      if (first < opening_) score_leading(block, tiles);
+      for (std::size_t i = 0; i < stop - first; ++i) collect(together[i], false, scratch);
+    }
+  }
+
+  float score(std::size_t row, std::size_t column) const {
+    return floats_.cosine(row_of(rows_, row), row_of(columns_, column), rows_.dim);
+  }
+
+  // Scores each query's likeliest neighbours in the opening tiles, and strikes them out there.
+  void score_leading(std::size_t block, float* tiles) {
+    constexpr float kStruck = -std::numeric_limits<float>::infinity();
+    const std::size_t width = block_of(columns_, opening_ - 1).count;
+    const std::lock_guard held(locks_[block]);
+    for (std::size_t r = 0; r < block_of(rows_, block).count; ++r) {
+      const std::size_t query = block * kBlock + r;
+      float* const row = tiles + r * kBlock;
+      std::fill_n(row + (opening_ - 1) * kTile + width, kBlock - width, kStruck);
+      if (symmetric_ && block < opening_) row[block * kTile + r] = kStruck;
+      std::uint16_t columns[kBlock];
+      float scores[kBlock];
+      const std::size_t found = floats_.leading(row, opening_, best_.k(), columns);
+      for (std::size_t i = 0; i < found; ++i) {
+        row[columns[i] / kBlock * kTile + columns[i] % kBlock] = kStruck;
+        scores[i] = score(query, columns[i]);
       }
+      for (std::size_t i = 0; i < found; ++i) best_.offer(query, columns[i], scores[i]);
     }
   }
 
   // Scores the tile's candidates for the queries along its rows or along its columns.
-  void collect(Rows units, std::size_t block, std::size_t other, bool by_column, bool& is_tight,
-               Scratch& scratch) {
-    const FloatKernels& kernels = floats();
-    const Rows columns = block_of(columns_, other);
-    float* tile = scratch.tile.data();
-    const std::size_t query_block = by_column ? other : block;
+  void collect(Tile& tile, bool by_column, Scratch& scratch) {
+    const std::size_t query_block = by_column ? tile.other : tile.block;
     const std::lock_guard held(locks_[query_block]);
     const float* floors = best_.floors(query_block * kBlock);
     const std::size_t found =
-        kernels.reaching(tile, units.count, columns.count, floors, by_column, scratch.places);
-    if (found > kTooManyCandidates && !is_tight) {
-      // Bytes cannot separate crowded vectors.
-      const Rows column_units = normalized(columns, scratch.column_units.data());
-      pack(column_units.data, columns.count, columns.dim, scratch.panels.data());
-      kernels.multiply(units, scratch.panels.data(), columns.count, tile);
-      is_tight = true;
-    }
+        floats_.reaching(tile.bounds, tile.units.count, block_of(columns_, tile.other).count,
+                         floors, by_column, scratch.places);
+    // Bytes cannot separate crowded vectors.
+    if (found > kTooManyCandidates && !tile.is_tight) multiply_floats(tile);
     for (std::size_t i = 0; i < found; ++i) {
       const std::size_t r = scratch.places[i] / kBlock, c = scratch.places[i] % kBlock;
-      const std::size_t row = block * kBlock + r, column = other * kBlock + c;
-      if (tile[scratch.places[i]] < floors[by_column ? c : r]) continue;
+      const std::size_t row = tile.block * kBlock + r, column = tile.other * kBlock + c;
+      if (tile.bounds[scratch.places[i]] < floors[by_column ? c : r]) continue;
       if (symmetric_ && row == column) continue;
-      const float score = kernels.cosine(row_of(rows_, row), row_of(columns_, column), units.dim);
-      best_.offer(by_column ? column : row, by_column ? row : column, score);
+      best_.offer(by_column ? column : row, by_column ? row : column, score(row, column));
     }
   }
 
   const bool symmetric_, queries_are_columns_;
   const Rows rows_, columns_;
-  const std::size_t groups_;
+  const std::size_t opening_, groups_;
+  const FloatKernels& floats_ = floats();
   const ByteKernels* const bytes_;
   std::vector<Packed> packed_;
   std::vector<std::mutex> locks_;  // One for each block of queries.
@@ -170,6 +218,9 @@ class TiledSearch {
 
 void nearest(Run& run, Rows queries, std::optional<Rows> corpus, std::size_t k,
              std::int64_t* indices, float* similarities) {
+  if (corpus.value_or(queries).count > Best::kMostRows) {
+    throw InputError("Neighbours can be found among at most 4,294,967,295 rows.");
+  }
   Best best(queries.count, k, rounding_margin(queries.dim));
   for (std::size_t query = 0; query < queries.count; ++query) {
     const float* vector = row_of(queries, query);
@@ -181,9 +232,10 @@ void nearest(Run& run, Rows queries, std::optional<Rows> corpus, std::size_t k,
   } else {
     TiledSearch(queries, corpus, best).search(run);
   }
-  parallel_for(run, block_count(queries.count), [&](std::size_t block, std::size_t) {
-    for (std::size_t row = 0; row < block_of(queries, block).count; ++row) {
-      best.write(block * kBlock + row, indices, similarities);
+  const std::size_t step = ceil_div(kSortedAtOnce, k);
+  parallel_for(run, ceil_div(queries.count, step), [&](std::size_t chunk, std::size_t) {
+    for (std::size_t row = chunk * step; row < std::min((chunk + 1) * step, queries.count); ++row) {
+      best.write(row, indices, similarities);
     }
   });
 }

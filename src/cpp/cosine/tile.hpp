@@ -15,6 +15,7 @@ namespace affectcore::cosine {
 
 // Rows and columns in a tile: a multiple of every instruction set's register block.
 constexpr std::size_t kBlock = 192;
+constexpr std::size_t kTile = kBlock * kBlock;
 
 // A view of a C-ordered matrix.
 struct Rows {
@@ -38,6 +39,9 @@ struct FloatKernels {
   // Lists the places in the tile that reach their row's floor, or else their column's.
   std::size_t (*reaching)(const float* tile, std::size_t rows, std::size_t columns,
                           const float* floors, bool by_column, std::uint16_t* places);
+  // Lists about `wanted` columns, kBlock at most, with high values in a row of adjacent tiles.
+  std::size_t (*leading)(const float* row, std::size_t tiles, std::size_t wanted,
+                         std::uint16_t* columns);
 };
 
 // Longer vectors are screened in floats.

@@ -144,10 +144,51 @@ std::size_t reaching(const float* tile, std::size_t rows, std::size_t columns, c
   return found;
 }
 
+std::size_t leading(const float* row, std::size_t tiles, std::size_t wanted,
+                    std::uint16_t* columns) {
+  // Only the highest value at each position within a tile competes.
+  constexpr std::size_t kVectors = kBlock / kLanes;
+  Floats highest[kVectors];
+  std::int32_t starts[kBlock];
+  for (std::size_t v = 0; v < kVectors; ++v) {
+    Floats top = load(row + v * kLanes);
+    Ints start{};
+    for (std::size_t tile = 1; tile < tiles; ++tile) {
+      const Floats values = load(row + tile * kTile + v * kLanes);
+      start = values > top ? Ints{} + static_cast<std::int32_t>(tile * kBlock) : start;
+      top = larger(top, values);
+    }
+    highest[v] = top;
+    store(starts + v * kLanes, start);
+  }
+  float low = -1, high = 1.25f;
+  for (int halvings = 0; halvings < 16; ++halvings) {
+    const float middle = (low + high) / 2;
+    Ints above{};
+    for (const Floats top : highest) above -= top >= splat(middle);
+    const auto count = static_cast<std::size_t>(sum(__builtin_convertvector(above, Floats)));
+    (count < wanted ? high : low) = middle;
+    if (count - wanted <= (wanted + 3) / 4) break;
+  }
+  std::size_t found = 0;
+  for (std::size_t first = 0; first < kBlock; first += 64) {
+    std::uint64_t hits = 0;
+    for (std::size_t c = 0; c < 64; c += kLanes) {
+      hits |= at_least(highest[(first + c) / kLanes], splat(low)) << c;
+    }
+    for (; hits; hits &= hits - 1) {
+      const std::size_t position = first + __builtin_ctzll(hits);
+      columns[found++] = static_cast<std::uint16_t>(starts[position] + position);
+    }
+  }
+  return found;
+}
+
 }  // namespace
 
 const FloatKernels& float_kernels() {
-  static constexpr FloatKernels kernels{kPanel, normalize, cosine, scan, multiply, reaching};
+  static constexpr FloatKernels kernels{kPanel,   normalize, cosine, scan,
+                                        multiply, reaching,  leading};
   return kernels;
 }
 
