@@ -37,18 +37,17 @@ inline Rows block_of(Rows rows, std::size_t block) {
   return {row_of(rows, block * kBlock), std::min(kBlock, rows.count - block * kBlock), rows.dim};
 }
 
-[[noreturn]] inline void refuse_non_finite() {
-  throw InputError("The vectors hold NaN or infinity. Remove those rows first.");
-}
-
 // Room for the padding that the kernels touch, without paying for a whole block on small inputs.
 inline std::size_t padded(std::size_t rows) { return std::min(kBlock, ceil_div(rows, 96) * 96); }
 
 // Writes the rows to `units` at unit length; zero vectors stay zero.
-inline Rows normalized(Rows rows, float* units) {
+inline Rows normalized(Rows rows, float* units, double* lengths = nullptr) {
   const auto normalize = floats().normalize;
   for (std::size_t row = 0; row < rows.count; ++row) {
-    if (!(normalize(row_of(rows, row), rows.dim, units + row * rows.dim) >= 0)) refuse_non_finite();
+    const double length = normalize(row_of(rows, row), rows.dim, units + row * rows.dim);
+    if (!(length >= 0))
+      throw InputError("The vectors hold NaN or infinity. Remove those rows first.");
+    if (lengths) lengths[row] = length;
   }
   return {units, rows.count, rows.dim};
 }

@@ -1,6 +1,5 @@
 // Tiles only screen. Every similarity that is kept comes from one function of the two vectors, so
 // the result is exact and does not depend on the screen, the shapes or the threads.
-#include <cmath>
 #include <mutex>
 
 #include "cosine/best.hpp"
@@ -21,8 +20,9 @@ float rounding_margin(std::size_t dim) { return 1.2e-7f * static_cast<float>(dim
 
 void search_directly(Run& run, Rows queries, Rows corpus, Best& best) {
   const FloatKernels& kernels = floats();
-  std::vector<float> buffer(queries.count * queries.dim);
-  const Rows units = normalized(queries, buffer.data());
+  std::vector<float> buffer(queries.count * queries.dim), candidate(queries.dim);
+  double lengths[kFewQueries];
+  const Rows units = normalized(queries, buffer.data(), lengths);
   // A chunk stays in the cache for all the queries, unless the whole is too small for threads.
   const bool is_small = queries.count * corpus.count * corpus.dim < (1 << 21);
   const std::size_t step = std::max<std::size_t>(1, (is_small ? 1 << 21 : 1 << 18) / corpus.dim);
@@ -37,10 +37,12 @@ void search_directly(Run& run, Rows queries, Rows corpus, Best& best) {
       const float* floor = best.floors(query);
       for (std::size_t i = 0; i < count; ++i) {
         if (bounds[i] < *floor) continue;
-        const float score =
-            kernels.cosine(row_of(queries, query), row_of(corpus, first + i), corpus.dim);
-        if (std::isinf(score)) refuse_non_finite();
-        best.offer(query, first + i, score);
+        const Rows row{row_of(corpus, first + i), 1, corpus.dim};
+        double length;
+        normalized(row, candidate.data(), &length);
+        best.offer(
+            query, first + i,
+            kernels.cosine(row_of(queries, query), row.data, row.dim, lengths[query] * length));
       }
     }
   });
@@ -86,6 +88,7 @@ class TiledSearch {
     Buffer<float> units, tiles;
     Buffer<std::uint8_t> bytes;
     Rounding rounding{};
+    double lengths[kBlock];
     std::uint16_t places[kTile];
   };
 
@@ -93,6 +96,7 @@ class TiledSearch {
   struct Packed {
     Buffer<std::uint8_t> bytes;
     Rounding rounding{};
+    double lengths[kBlock];
     Buffer<float> floats;
     std::once_flag has_floats;
   };
@@ -113,9 +117,9 @@ class TiledSearch {
   }
 
   void pack_columns(std::size_t block, Scratch& scratch) {
-    const Rows units = normalized(block_of(columns_, block), scratch.units.data());
-    if (!bytes_) return;
     Packed& packed = packed_[block];
+    const Rows units = normalized(block_of(columns_, block), scratch.units.data(), packed.lengths);
+    if (!bytes_) return;
     quantize(units, 0, scratch.bytes.data(), packed.rounding);
     packed.bytes = Buffer<std::uint8_t>(padded(units.count) * 4 * groups_);
     pack(scratch.bytes.data(), units.count, groups_, packed.bytes.data());
@@ -140,7 +144,7 @@ class TiledSearch {
   }
 
   void search_strip(std::size_t block, std::size_t first, std::size_t end, Scratch& scratch) {
-    const Rows units = normalized(block_of(rows_, block), scratch.units.data());
+    const Rows units = normalized(block_of(rows_, block), scratch.units.data(), scratch.lengths);
     if (bytes_) quantize(units, bytes_->row_offset, scratch.bytes.data(), scratch.rounding);
     float* const tiles = scratch.tiles.data();
     for (std::size_t stop; first < end; first = stop) {
@@ -155,23 +159,25 @@ class TiledSearch {
         }
       }
       if (queries_are_columns_) continue;
-      if (first < opening_) score_leading(block, tiles);
+      if (first < opening_) score_leading(block, scratch);
       for (std::size_t i = 0; i < stop - first; ++i) collect(together[i], false, scratch);
     }
   }
 
-  float score(std::size_t row, std::size_t column) const {
-    return floats_.cosine(row_of(rows_, row), row_of(columns_, column), rows_.dim);
+  float score(std::size_t row, std::size_t column, const Scratch& scratch) const {
+    const double lengths =
+        scratch.lengths[row % kBlock] * packed_[column / kBlock].lengths[column % kBlock];
+    return floats_.cosine(row_of(rows_, row), row_of(columns_, column), rows_.dim, lengths);
   }
 
   // Scores each query's likeliest neighbours in the opening tiles, and strikes them out there.
-  void score_leading(std::size_t block, float* tiles) {
+  void score_leading(std::size_t block, Scratch& scratch) {
     constexpr float kStruck = -std::numeric_limits<float>::infinity();
     const std::size_t width = block_of(columns_, opening_ - 1).count;
     const std::lock_guard held(locks_[block]);
     for (std::size_t r = 0; r < block_of(rows_, block).count; ++r) {
       const std::size_t query = block * kBlock + r;
-      float* const row = tiles + r * kBlock;
+      float* const row = scratch.tiles.data() + r * kBlock;
       std::fill_n(row + (opening_ - 1) * kTile + width, kBlock - width, kStruck);
       if (symmetric_ && block < opening_) row[block * kTile + r] = kStruck;
       std::uint16_t columns[kBlock];
@@ -179,7 +185,7 @@ class TiledSearch {
       const std::size_t found = floats_.leading(row, opening_, best_.k(), columns);
       for (std::size_t i = 0; i < found; ++i) {
         row[columns[i] / kBlock * kTile + columns[i] % kBlock] = kStruck;
-        scores[i] = score(query, columns[i]);
+        scores[i] = score(query, columns[i], scratch);
       }
       for (std::size_t i = 0; i < found; ++i) best_.offer(query, columns[i], scores[i]);
     }
@@ -200,7 +206,7 @@ class TiledSearch {
       const std::size_t row = tile.block * kBlock + r, column = tile.other * kBlock + c;
       if (tile.bounds[scratch.places[i]] < floors[by_column ? c : r]) continue;
       if (symmetric_ && row == column) continue;
-      best_.offer(by_column ? column : row, by_column ? row : column, score(row, column));
+      best_.offer(by_column ? column : row, by_column ? row : column, score(row, column, scratch));
     }
   }
 

@@ -30,8 +30,8 @@ struct FloatKernels {
   std::size_t panel_width;
   // Scales to unit length. Gives the length: 0 for a zero vector, NaN if a value is not finite.
   double (*normalize)(const float* vector, std::size_t dim, float* unit);
-  // NaN for a zero vector and infinity if a value is not finite. Symmetric to the last bit.
-  float (*cosine)(const float* a, const float* b, std::size_t dim);
+  // From the lengths that `normalize` gives. NaN for a zero vector. Symmetric to the last bit.
+  float (*cosine)(const float* a, const float* b, std::size_t dim, double lengths_product);
   // Each row's cosine with a unit vector, to rounding; infinity where that needs more care.
   void (*scan)(const float* unit, Rows rows, float* bounds);
   // tile[r * kBlock + c] = row r . column c

@@ -36,28 +36,9 @@ double normalize(const float* vector, std::size_t dim, float* unit) {
   return length;
 }
 
-float cosine(const float* a, const float* b, std::size_t dim) {
-  Floats lanes[3][2] = {};
-  const auto add = [&](std::size_t half, Floats x, Floats y) {
-    lanes[0][half] += x * y;
-    lanes[1][half] += x * x;
-    lanes[2][half] += y * y;
-  };
-  std::size_t i = 0;
-  for (; i + kPanel <= dim; i += kPanel) {
-    add(0, load(a + i), load(b + i));
-    add(1, load(a + i + kLanes), load(b + i + kLanes));
-  }
-  if (i + kLanes <= dim) add(0, load(a + i), load(b + i));
-  if (dim % kLanes) add(1, load_tail(a, dim), load_tail(b, dim));
-  double ab = sum(lanes[0][0] + lanes[0][1]);
-  double aa = sum(lanes[1][0] + lanes[1][1]);
-  double bb = sum(lanes[2][0] + lanes[2][1]);
-  if (!is_ordinary(aa) || !is_ordinary(bb)) {
-    ab = careful_dot(a, b, dim), aa = careful_dot(a, a, dim), bb = careful_dot(b, b, dim);
-    if (!__builtin_isfinite(aa + bb)) return __builtin_inff();
-  }
-  const auto result = static_cast<float>(ab / __builtin_sqrt(aa * bb));
+float cosine(const float* a, const float* b, std::size_t dim, double lengths_product) {
+  const double product = is_ordinary(lengths_product) ? dot(a, b, dim) : careful_dot(a, b, dim);
+  const auto result = static_cast<float>(product / lengths_product);
   return result > 1 ? 1 : result < -1 ? -1 : result;
 }
 

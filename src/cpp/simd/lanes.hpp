@@ -65,15 +65,16 @@ inline Floats load_tail(const float* values, std::size_t count) {
 }
 
 inline float dot(const float* a, const float* b, std::size_t count) {
-  Floats even{}, odd{};
+  Floats sums[4] = {};
   std::size_t i = 0;
-  for (; i + 2 * kLanes <= count; i += 2 * kLanes) {
-    even += load(a + i) * load(b + i);
-    odd += load(a + i + kLanes) * load(b + i + kLanes);
+  for (; i + 4 * kLanes <= count; i += 4 * kLanes) {
+#pragma GCC unroll 4
+    for (std::size_t s = 0; s < 4; ++s)
+      sums[s] += load(a + i + s * kLanes) * load(b + i + s * kLanes);
   }
-  if (i + kLanes <= count) even += load(a + i) * load(b + i);
-  if (count % kLanes) odd += load_tail(a, count) * load_tail(b, count);
-  return sum(even + odd);
+  for (; i + kLanes <= count; i += kLanes) sums[0] += load(a + i) * load(b + i);
+  if (count % kLanes) sums[1] += load_tail(a, count) * load_tail(b, count);
+  return sum((sums[0] + sums[1]) + (sums[2] + sums[3]));
 }
 
 inline Floats larger(Floats a, Floats b) {
