@@ -1,6 +1,5 @@
 """Which entry of a vocabulary stands for an asked word."""
 
-from collections.abc import Iterable
 from unicodedata import normalize
 
 import numpy as np
@@ -44,33 +43,28 @@ class FoldedIndex:
         return np.unique(self._order[offsets + np.arange(len(offsets))])
 
 
-def match(words: list[str], entries: Iterable[tuple[str, int]]) -> tuple[list[int], list[str]]:
-    """The row of each word among (entry, row) pairs, or -1, and the way in which it matched.
+def match(words: list[str], entries: dict[str, int]) -> tuple[list[int], list[str]]:
+    """The row of each word that no entry spells exactly, or -1, and the way in which it matched.
 
     Where several entries differ only by case, the lower-case one wins, and then the earliest.
     """
-    exact: dict[str, int] = {}
-    for entry, row in entries:
-        exact.setdefault(entry, row)
-    rows = [exact.get(word, -1) for word in words]
-    ways = ["exact"] * len(words)
-    if -1 not in rows:
-        return rows, ways
-
     composed: dict[str, int] = {}
     folded: dict[str, tuple[str, int]] = {}
-    for entry, row in exact.items():
+    for entry, row in entries.items():
         composed.setdefault(normalize("NFC", entry), row)
         key = fold(entry)
         if key not in folded or (entry.islower() and not folded[key][0].islower()):
             folded[key] = entry, row
-    for position in [position for position, row in enumerate(rows) if row < 0]:
-        word = normalize("NFC", words[position])
+
+    def best(word: str) -> tuple[int, str]:
         if word in composed:
-            rows[position] = composed[word]
-        elif (joined := word.replace(" ", "_")) in composed:
-            rows[position], ways[position] = composed[joined], "phrase"
-        elif (key := fold(word)) in folded:
-            entry, rows[position] = folded[key]
-            ways[position] = "case" if entry.count(" ") == word.count(" ") else "phrase"
-    return rows, ways
+            return composed[word], "exact"
+        if (joined := word.replace(" ", "_")) in composed:
+            return composed[joined], "phrase"
+        if (key := fold(word)) not in folded:
+            return -1, "subword"
+        entry, row = folded[key]
+        return row, "case" if entry.count(" ") == word.count(" ") else "phrase"
+
+    found = [best(normalize("NFC", word)) for word in words]
+    return [row for row, _ in found], [way for _, way in found]

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from functools import cached_property
+from itertools import compress, repeat
 from typing import Any
 
 import numpy as np
@@ -72,14 +73,17 @@ class Vectors(VectorSource):
         return iter(self.words)
 
     def __contains__(self, word: object) -> bool:
-        return isinstance(word, str) and bool(self.embed([word]).found[0])
+        return isinstance(word, str) and (word in self._rows or bool(self.embed([word]).found[0]))
 
     def __getitem__(self, word: str) -> Float32s:
         """The vector that `embed` gives the word."""
-        embedding = self.embed([word])
-        if embedding.missing:
+        vector: Float32s
+        if isinstance(word, str) and (row := self._rows.get(word)) is not None:
+            vector = self.matrix[row].copy()
+        elif (embedding := self.embed([word])).missing:
             raise KeyError(word)
-        vector: Float32s = embedding.matrix[0]
+        else:
+            vector = embedding.matrix[0]
         return vector
 
     def __repr__(self) -> str:
@@ -87,25 +91,35 @@ class Vectors(VectorSource):
 
     def __getstate__(self) -> dict[str, Any]:
         # The index's hashes differ between platforms.
-        return {key: value for key, value in vars(self).items() if key != "_index"}
+        return {key: value for key, value in vars(self).items() if key not in ("_index", "_rows")}
 
     @cached_property
     def _index(self) -> FoldedIndex:
         return FoldedIndex(self.words)
 
+    @cached_property
+    def _rows(self) -> dict[str, int]:
+        """The words that have a vector, by their exact spelling."""
+        rows = zip(self.words, range(len(self)), strict=True)
+        return dict(compress(rows, usable_rows(self.matrix).tolist()))
+
     def embed(self, words: Iterable[str]) -> Embedding:
         asked = word_list(words)
-        candidates = self._index.entries_like(asked)
-        usable = candidates[usable_rows(self.matrix[candidates])].tolist()
-        matched, ways = match(asked, ((self.words[row], row) for row in usable))
-        rows = np.array(matched, dtype=np.int64)
+        rows = np.fromiter(map(self._rows.get, asked, repeat(-1)), np.int64, len(asked))
+        ways = ["exact"] * len(asked)
+        if others := np.flatnonzero(rows < 0).tolist():
+            spellings = [asked[at] for at in others]
+            alike = (self.words[row] for row in self._index.entries_like(spellings).tolist())
+            usable = {word: self._rows[word] for word in alike if word in self._rows}
+            rows[others], other_ways = match(spellings, usable)
+            for at, way in zip(others, other_ways, strict=True):
+                ways[at] = way
         unknown = np.flatnonzero(rows < 0)
-        matrix = self.matrix[rows] if usable else np.empty((len(asked), self.dimension), np.float32)
+        shape = len(asked), self.dimension
+        matrix = self.matrix.take(rows, axis=0) if len(self) else np.empty(shape, np.float32)
         matrix[unknown] = (
             self.subwords.compose([asked[at] for at in unknown]) if self.subwords else 0
         )
-        for position in unknown:
-            ways[position] = "subword"
         return Embedding.of(asked, matrix, ways)
 
     def batches(self) -> Iterator["Vectors"]:

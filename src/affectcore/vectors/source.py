@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import compress
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -33,7 +34,7 @@ class Embedding:
         found = usable_rows(matrix)
         absent = np.flatnonzero(~found)
         matrix[absent] = 0
-        matches = Counter(way for way, hit in zip(ways, found.tolist(), strict=True) if hit)
+        matches = Counter(compress(ways, found.tolist()))
         return cls(matrix, found, dict(matches.most_common()), [words[at] for at in absent])
 
 
