@@ -1,6 +1,6 @@
 """Our own threads over NumPy's work, with BLAS kept from starting threads of its own."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from functools import cache
@@ -42,7 +42,7 @@ def serial_blas() -> Iterator[None]:
                 _limit.close()
 
 
-def threaded(work: Callable[[S], T], items: Sequence[S]) -> Iterator[T]:
+def threaded(work: Callable[[S], T], items: Sequence[S]) -> Generator[T]:
     """What `work` gives for each item, in order."""
     threads = min(thread_count(), len(items))
     if threads <= 1:

@@ -9,7 +9,7 @@ from affectcore import _core
 from affectcore.arrays import Float32s, Floats, Mask
 from affectcore.estimators.gp.gram import Gram, Kernel
 from affectcore.estimators.gp.points import Points
-from affectcore.estimators.gp.tuning import SAMPLE, tune
+from affectcore.estimators.gp.tuning import Settings
 from affectcore.resources import new_run
 from affectcore.threads import serial_blas
 
@@ -56,29 +56,26 @@ class Process:
     doubt: Floats
 
     @classmethod
-    @serial_blas()  # Its threads would spin between calls, taking cores from ours.
-    def fit(cls, gram: Gram, ratings: Floats, raters: Floats, rows: Mask, seed: int) -> Self:
-        """Tune on, and fit to, the ratings of `rows`. No other rating is read."""
+    def fit(
+        cls, gram: Gram, ratings: Floats, raters: Floats, rows: Mask, settings: Settings, seed: int
+    ) -> Self:
+        """Fit to the ratings of `rows`. No other rating is read."""
         count, norms = ratings.shape
-        mean, spread = ratings[rows].mean(axis=0), ratings[rows].std(axis=0)
-        spread[spread == 0] = 1
+        mean, spread, gammas, levels = settings
         targets, relative_noise = np.zeros((count, norms)), np.ones((count, norms))
         targets[rows] = (ratings[rows] - mean) / spread
         sampling = 1 / raters[rows]
         relative_noise[rows] += _RATER_SHARE * (sampling / sampling.mean(axis=0) - 1)
 
-        rng = np.random.default_rng(seed)
-        order = rng.permutation(count)
-        sample = order[rows[order]][:SAMPLE]
-        gammas, levels = tune(gram.points[sample], targets[sample])
         levels = _NOISE_FACTOR * levels
         noise = levels * relative_noise
 
         # A leave-one-out residual is weight / inverse's diagonal. Random signs estimate that
         # diagonal for the cost of one more column, and closeness smooths the estimate.
-        signs = rng.choice([-1.0, 1.0], (count, min(max(_PROBED_VALUES // count, 1), _MOST_PROBES)))
+        probes = min(max(_PROBED_VALUES // count, 1), _MOST_PROBES)
+        signs = np.random.default_rng(seed).choice([-1.0, 1.0], (count, probes))
         usual = noise.mean(axis=1, keepdims=True)
-        all_noise = np.hstack([noise, usual.repeat(signs.shape[1], axis=1)])
+        all_noise = np.hstack([noise, usual.repeat(probes, axis=1)])
         solved = gram.solve(
             gram.plain(gammas), all_noise, np.hstack([targets, signs]), rows, finer=_FIRST_FINENESS
         )

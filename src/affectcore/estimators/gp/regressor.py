@@ -1,6 +1,7 @@
 """The Gaussian process in scikit-learn's conventions."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Iterator, Sequence
+from contextlib import closing
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -8,14 +9,16 @@ from numpy.typing import ArrayLike
 from sklearn.base import clone
 from sklearn.utils.validation import check_is_fitted
 
-from affectcore.arrays import Float32s, Floats, Indices
+from affectcore.arrays import Float32s, Floats, Indices, Mask
 from affectcore.errors import InputError
-from affectcore.estimators.base import Regressor, checked, held_out_masks
+from affectcore.estimators.base import Regressor, checked
 from affectcore.estimators.gp.gram import Gram
 from affectcore.estimators.gp.points import Points, standardisation
 from affectcore.estimators.gp.process import Process
 from affectcore.estimators.gp.regions import region_of, split_regions
+from affectcore.estimators.gp.tuning import tune
 from affectcore.progress import tracked
+from affectcore.threads import serial_blas, threaded
 
 _BATCH = 16_384
 
@@ -62,8 +65,8 @@ class GPRegressor(Regressor):
         ratings, counts = self._take(X, y, raters)
         self.processes_ = []
         for rows, gram in self._grams():
-            everyone = np.ones(len(rows), dtype=bool)
-            process = Process.fit(gram, ratings[rows], counts[rows], everyone, self.random_state)
+            everyone = [np.ones(len(rows), dtype=bool)]
+            [process] = self._processes(gram, ratings[rows], counts[rows], everyone)
             self.processes_.append(dict(vars(process)))
         return self
 
@@ -99,14 +102,19 @@ class GPRegressor(Regressor):
         """Predict each fold from the others, tuning included, over one set of stored cosines."""
         model = clone(self)
         ratings, counts = model._take(X, y, raters)
+        folds = np.asarray(folds)
         estimates, std = np.empty((2, *ratings.shape))
         points = Points(model.units_, model.evidence_, model.widths_)
         homes = region_of(points.units, model.region_centres_)
         for region, (rows, gram) in enumerate(model._grams()):
-            for held in held_out_masks(folds):
-                if (asked := held & (homes == region)).any():
-                    given = ratings[rows], counts[rows], ~held[rows]
-                    process = Process.fit(gram, *given, self.random_state)
+            present = np.unique(folds[homes == region]).tolist()
+            trainings = [folds[rows] != fold for fold in present]
+            processes = self._processes(gram, ratings[rows], counts[rows], trainings)
+            with closing(processes):
+                for fold, process in zip(
+                    tracked(present, "Holding out folds"), processes, strict=True
+                ):
+                    asked = (folds == fold) & (homes == region)
                     estimates[asked], std[asked] = process.predict(gram.points, points[asked], True)
         return model._shaped(estimates, std, return_std)
 
@@ -144,6 +152,17 @@ class GPRegressor(Regressor):
             split = split_regions(self.units_, most // 2, self.random_state)
             self.region_centres_, self.regions_ = split
         return ratings, counts.reshape(ratings.shape)
+
+    def _processes(
+        self, gram: Gram, ratings: Floats, raters: Floats, trainings: list[Mask]
+    ) -> Generator[Process]:
+        """One for each set of training rows. Later ones are tuned while earlier ones are solved."""
+        seed = self.random_state
+        tuned = threaded(lambda rows: tune(gram.points, ratings, rows, seed), trainings)
+        # BLAS's threads would spin between calls, taking cores from ours.
+        with serial_blas(), closing(tuned):
+            for rows, settings in zip(trainings, tuned, strict=True):
+                yield Process.fit(gram, ratings, raters, rows, settings, seed)
 
     def _points(self, rows: Float32s) -> Points:
         return Points.of(rows, self.widths_, self.centre_, self.spread_)

@@ -1,14 +1,17 @@
 """Chooses each view's gamma and each norm's noise from a sample of the training words."""
 
+from functools import reduce
+from operator import iadd
 from typing import NamedTuple
 
 import numpy as np
-from scipy import linalg, optimize
+from scipy import optimize
 
-from affectcore.arrays import Float32s, Floats
+from affectcore import _blas
+from affectcore.arrays import Float32s, Floats, Mask
 from affectcore.estimators.gp.points import Points
 
-SAMPLE = 800
+_SAMPLE = 800
 # A fine kernel and noise look alike in a small sample, so both have a prior: normal in their logs.
 _USUAL_GAMMA, _USUAL_NOISE = 2.6, 0.3
 _TOTAL_SD, _SHARE_SD, _NOISE_SD = 0.2, 0.4, 0.7
@@ -21,13 +24,17 @@ _STEP = 0.25
 
 
 class Settings(NamedTuple):
+    """`noise` is that of the ratings once `mean` and `spread` have standardised them."""
+
+    mean: Floats
+    spread: Floats
     gammas: Floats
     noise: Floats
 
 
 def _kernel(distances: list[Float32s], gammas: Floats) -> Float32s:
-    exponent = sum(-gamma * d for gamma, d in zip(gammas.tolist(), distances, strict=True))
-    kernel: Float32s = np.exp(np.maximum(exponent, np.float32(-30)))
+    exponent = reduce(iadd, (-g * d for g, d in zip(gammas.tolist(), distances, strict=True)))
+    kernel: Float32s = np.exp(np.maximum(exponent, -30, out=exponent), out=exponent)
     return kernel
 
 
@@ -41,12 +48,6 @@ def _prior(logs: Floats, usual: Floats) -> tuple[float, Floats]:
     return 0.5 * (total**2 + offsets @ offsets), slopes
 
 
-def _inverse(covariance: Float32s) -> Float32s:
-    root = linalg.cholesky(covariance.T, overwrite_a=True, check_finite=False)
-    upper: Float32s = linalg.lapack.spotri(root, overwrite_c=True)[0]
-    return upper.T + np.tril(upper.T, -1).T
-
-
 def _gammas(distances: list[Float32s], linear: Float32s, ratings: Float32s) -> Floats:
     """The best gammas, with one noise level for all norms."""
     count, norms = ratings.shape
@@ -58,14 +59,15 @@ def _gammas(distances: list[Float32s], linear: Float32s, ratings: Float32s) -> F
         kernel = _kernel(distances, gammas)
         covariance = kernel + linear
         covariance[np.diag_indices(count)] += noise
-        inverse = _inverse(covariance)
+        inverse = _blas.invert_definite(covariance)
         weights, precisions = inverse @ ratings, inverse.diagonal()[:, None]
         residuals = weights / precisions
         variances = np.mean(residuals**2, axis=0) + _TINY
         # The derivative by each entry of the covariance, through the weights and the precisions.
         pulls = residuals / (variances * precisions * norms)
         scaled = inverse * np.sqrt(np.sum(pulls * residuals, axis=1))
-        by_entry = scaled @ scaled.T - (inverse @ pulls) @ weights.T
+        by_entry = scaled @ scaled.T
+        by_entry -= (inverse @ pulls) @ weights.T
         by_noise = noise * by_entry.trace()
         by_entry *= kernel
         by_gamma = -gammas * [np.vdot(by_entry, distance) for distance in distances]
@@ -83,7 +85,7 @@ def _gammas(distances: list[Float32s], linear: Float32s, ratings: Float32s) -> F
 
 def _noise(covariance: Float32s, ratings: Float32s) -> Floats:
     """The best noise for each norm. One eigendecomposition serves every level."""
-    values, vectors = linalg.eigh(covariance, driver="evd", check_finite=False)
+    values, vectors = _blas.eigenpairs(covariance)
     inverses = (1 / (np.maximum(values, 0)[:, None] + _NOISES)).astype(np.float32)
     precisions = vectors**2 @ inverses
     priors = (np.log(_NOISES / _USUAL_NOISE) / _NOISE_SD) ** 2
@@ -94,11 +96,16 @@ def _noise(covariance: Float32s, ratings: Float32s) -> Floats:
     return _NOISES[best]
 
 
-def tune(points: Points, ratings: Floats) -> Settings:
-    """By closed-form leave-one-out error. `ratings` are standardised."""
-    distances = [1 - view @ view.T for view in points.views]
+def tune(points: Points, ratings: Floats, rows: Mask, seed: int) -> Settings:
+    """By closed-form leave-one-out error. No rating outside `rows` is read."""
+    mean, spread = ratings[rows].mean(axis=0), ratings[rows].std(axis=0)
+    spread[spread == 0] = 1
+    order = np.random.default_rng(seed).permutation(len(points))
+    chosen = order[rows[order]][:_SAMPLE]
+    sample, targets = points[chosen], ((ratings[chosen] - mean) / spread).astype(np.float32)
+    distances = [1 - view @ view.T for view in sample.views]
     for distance in distances:
         np.fill_diagonal(distance, 0)
-    linear, single = points.evidence @ points.evidence.T, ratings.astype(np.float32)
-    gammas = _gammas(distances, linear, single)
-    return Settings(gammas, _noise(_kernel(distances, gammas) + linear, single))
+    linear = sample.evidence @ sample.evidence.T
+    gammas = _gammas(distances, linear, targets)
+    return Settings(mean, spread, gammas, _noise(_kernel(distances, gammas) + linear, targets))
