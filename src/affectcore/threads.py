@@ -1,9 +1,12 @@
-"""Our own threads over NumPy's work, with BLAS kept from starting threads of its own."""
+"""Our own threads over libraries' work, with BLAS kept from starting threads of its own."""
 
-from collections.abc import Callable, Generator, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+import sys
+from collections import deque
+from collections.abc import Callable, Generator, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from functools import cache
+from operator import length_hint
 from threading import Lock
 from typing import Any, TypeVar
 
@@ -42,11 +45,23 @@ def serial_blas() -> Iterator[None]:
                 _limit.close()
 
 
-def threaded(work: Callable[[S], T], items: Sequence[S]) -> Generator[T]:
-    """What `work` gives for each item, in order."""
-    threads = min(thread_count(), len(items))
+def threaded(work: Callable[[S], T], items: Iterable[S], most: int | None = None) -> Generator[T]:
+    """What `work` gives for each item, in order, on at `most` so many threads.
+
+    The caller's thread draws the items, and only a few ahead, so a stream is never held whole.
+    """
+    threads = min(thread_count(), most or sys.maxsize, length_hint(items, sys.maxsize))
     if threads <= 1:
         yield from map(work, items)
-    else:
-        with ThreadPoolExecutor(threads) as pool:
-            yield from pool.map(work, items)
+        return
+    pool = ThreadPoolExecutor(threads)
+    pending: deque[Future[T]] = deque()
+    try:
+        for item in items:
+            pending.append(pool.submit(work, item))
+            if len(pending) > 2 * threads:
+                yield pending.popleft().result()
+        while pending:
+            yield pending.popleft().result()
+    finally:
+        pool.shutdown(cancel_futures=True)

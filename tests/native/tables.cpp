@@ -13,7 +13,7 @@ std::string spelled(double value) {
   return field;
 }
 
-const Check formatting("table rows", [](Run& run) {
+const Check formatting("table rows", [](Run&) {
   constexpr size_t kRows = 13'001;
   auto doubles = random_values<double>(kRows, 1);
   std::vector<float> floats;
@@ -35,8 +35,7 @@ const Check formatting("table rows", [](Run& run) {
   columns[1].floats = floats.data();
   columns[2].doubles = doubles.data();
   std::vector<char> room(tables::most_bytes(columns, kRows));
-  std::string found;
-  for (const auto part : tables::format_rows(columns, kRows, ',', room.data(), run)) found += part;
+  const std::string found(room.data(), tables::format_rows(columns, kRows, ',', room.data()));
   expect(found == expected, "the text differs");
 
   doubles.back() = 0.12345;

@@ -3,8 +3,6 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from . import Run
-
 _Numbers: TypeAlias = NDArray[np.float32] | NDArray[np.float64]
 
 def are_short(values: _Numbers) -> bool: ...
@@ -12,5 +10,4 @@ def format_rows(
     columns: list[_Numbers | tuple[NDArray[np.int64], NDArray[np.uint8]]],
     rows: int,
     separator: str,
-    run: Run,
-) -> list[memoryview]: ...
+) -> memoryview: ...

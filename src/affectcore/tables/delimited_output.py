@@ -1,7 +1,9 @@
 """CSV and TSV, formatted a column at a time."""
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
+from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -11,15 +13,17 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from affectcore import _core
-from affectcore.resources import new_run
-from affectcore.tables.escaping import enclose, escape
+from affectcore.tables.escaping import SIGNS, SPACES, enclose, escape
 from affectcore.tables.names import is_called_word
+from affectcore.threads import threaded
 
 _TEXT = pa.large_string()
 # Every usual separator, as a spreadsheet may split at another than ours.
-_NEEDS_QUOTES = '[",;\t\r\n]'
+_NEEDS_QUOTES = '",;\t\r\n'
 # Text needs quotes or an apostrophe only if it has one of these bytes, and most words have none.
-_SUSPECT = bytes(not 32 < byte < 128 or chr(byte) in '",;-+=@' for byte in range(256))
+_FIRST_BYTES = {character.encode()[0] for character in _NEEDS_QUOTES + SIGNS + SPACES}
+_SUSPECT = bytes(byte in _FIRST_BYTES for byte in range(256))
+_MOST_THREADS = 8  # Each holds a few pieces, and more would only wait for the disk.
 _Fields = NDArray[Any] | tuple[NDArray[np.int64], NDArray[np.uint8]]
 
 
@@ -43,17 +47,24 @@ def _buffers(cells: pa.Array) -> tuple[NDArray[np.int64], NDArray[np.uint8]]:
     return bounds, np.frombuffer(text or b"", np.uint8)
 
 
+def _guarded(cells: pa.Array, words: bool) -> pa.Array:
+    escaped = escape(cells, formulas=True, spaces=words)
+    quoted = enclose(pc.replace_substring(escaped, '"', '""'), '"', '"')
+    return pc.if_else(pc.match_substring_regex(escaped, f"[{_NEEDS_QUOTES}]"), quoted, escaped)
+
+
 def _text_fields(cells: pa.Array, words: bool) -> pa.Array:
     bounds, text = _buffers(cells)
     suspect = np.frombuffer(text[bounds[0] : bounds[-1]].tobytes().translate(_SUSPECT), np.bool_)
-    if not suspect.any():
+    if not (count := np.count_nonzero(suspect)):
         return cells
-    special = np.diff(bounds) > 0
-    special[special] = np.logical_or.reduceat(suspect, bounds[:-1][special] - bounds[0])
-    escaped = escape(cells.filter(special), formulas=True, spaces=words)
-    quoted = enclose(pc.replace_substring(escaped, '"', '""'), '"', '"')
-    fields = pc.if_else(pc.match_substring_regex(escaped, _NEEDS_QUOTES), quoted, escaped)
-    return pc.replace_with_mask(cells, special, fields)
+    if 4 * count > len(cells):
+        return _guarded(cells, words)
+    special = np.zeros(len(cells), np.bool_)
+    special[np.searchsorted(bounds, bounds[0] + np.flatnonzero(suspect), side="right") - 1] = True
+    given = cells.filter(special)
+    fields = _guarded(given, words)
+    return cells if fields.equals(given) else pc.replace_with_mask(cells, special, fields)
 
 
 def _fields(name: str, column: pa.Array) -> _Fields:
@@ -68,23 +79,23 @@ def _fields(name: str, column: pa.Array) -> _Fields:
     return _buffers(cells)
 
 
-def _lines(piece: pa.Table, separator: str) -> list[memoryview]:
+def _lines(piece: pa.Table, separator: str) -> memoryview:
     fields = list(map(_fields, piece.column_names, (c.chunk(0) for c in piece.columns)))
-    return _core.tables.format_rows(fields, len(piece), separator, new_run())
+    return _core.tables.format_rows(fields, len(piece), separator)
 
 
-def encode(pieces: Iterable[pa.Table], separator: str) -> Iterator[memoryview]:
+def encode(pieces: Iterator[pa.Table], separator: str) -> Iterator[memoryview]:
     """The header and then each piece's rows, in UTF-8."""
-    for position, piece in enumerate(pieces):
-        if position == 0 and piece.num_columns:
-            yield from _lines(
-                pa.table([[name] for name in piece.column_names], piece.column_names), separator
-            )
-        if len(piece):
-            yield from _lines(piece, separator)
+    if (first := next(pieces, None)) is None or not first.num_columns:
+        return
+    names = first.column_names
+    header = separator.join(_guarded(pa.array(names), words=False).to_pylist())
+    yield memoryview(f"{header}\n".encode())
+    spell = partial(_lines, separator=separator)
+    yield from threaded(spell, filter(len, chain([first], pieces)), _MOST_THREADS)
 
 
-def write(pieces: Iterable[pa.Table], path: Path, separator: str) -> None:
+def write(pieces: Iterator[pa.Table], path: Path, separator: str) -> None:
     from xopen import xopen
 
     with xopen(path, "wb", threads=0) as stream:

@@ -13,7 +13,8 @@ SPACES = "\0\t\n\v\f\r \x85\xa0\u1680\u2028\u2029\u202f\u205f\u3000\ufeff" + "".
 _SPACE = "[" + "".join(f"\\x{{{ord(space):x}}}" for space in SPACES) + "]"
 _NO_BREAK = r"[\x{a0}\x{202f}]"
 _PADDED = f"^'*{_SPACE}|{_SPACE}'*$|{_NO_BREAK}"
-_FORMULA = r"^'*\s*[-+=@－＋＝＠]"
+SIGNS = "-+=@－＋＝＠"
+_FORMULA = rf"^'*\s*[{SIGNS}]"
 _SIGNED_NUMBER = r"^'*[-+]\d+(\.\d+)?([eE][-+]?\d+)?$"
 
 

@@ -14,7 +14,7 @@ from affectcore.errors import InputError
 from affectcore.outputs import PathLike, replacing
 from affectcore.tables import delimited_output, parquet, xlsx_output
 
-_ROWS_AT_ONCE = 1 << 16
+_ROWS_AT_ONCE = 1 << 15
 _COMPRESSED = (".gz", ".bz2", ".xz")
 _Writer = Callable[[Iterator[pa.Table], Path], None]
 _TEXT_WRITERS: dict[str, _Writer] = {

@@ -41,31 +41,25 @@ bool are_short(const py::array& values) {
                        : tables::are_short(column.doubles, count);
 }
 
-py::list format_rows(const py::list& given, std::size_t rows, char separator, Run& run) {
+py::object format_rows(const py::list& given, std::size_t rows, char separator) {
   std::vector<tables::Column> columns;
   for (const py::handle column : given) columns.push_back(as_column(column, rows));
   Exactly<std::uint8_t> room(static_cast<py::ssize_t>(tables::most_bytes(columns, rows)));
   char* const out = reinterpret_cast<char*>(room.mutable_data());
-  std::vector<std::string_view> stretches;
+  const char* end;
   {
     py::gil_scoped_release unlocked;
-    stretches = tables::format_rows(columns, rows, separator, out, run);
+    end = tables::format_rows(columns, rows, separator, out);
   }
-  const py::memoryview whole(room);
-  py::list views;
-  for (const std::string_view stretch : stretches) {
-    const py::ssize_t start = stretch.data() - out;
-    views.append(whole[py::slice(start, start + static_cast<py::ssize_t>(stretch.size()), 1)]);
-  }
-  return views;
+  return py::memoryview(room)[py::slice(0, end - out, 1)];
 }
 
 }  // namespace
 
 void register_tables(py::module_ module) {
   module.def("are_short", &are_short, py::arg("values"));
-  module.def("format_rows", &format_rows, py::arg("columns"), py::arg("rows"), py::arg("separator"),
-             py::arg("run"));
+  module.def("format_rows", &format_rows, py::arg("columns"), py::arg("rows"),
+             py::arg("separator"));
 }
 
 }  // namespace affectcore::bindings

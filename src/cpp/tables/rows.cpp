@@ -1,5 +1,6 @@
 #include "tables/rows.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <cstring>
 #include <string>
@@ -7,7 +8,6 @@
 namespace affectcore::tables {
 namespace {
 
-constexpr std::size_t kRowsPerChunk = 4096;
 constexpr std::size_t kRowsPerBlock = 32;
 constexpr std::uint32_t kStepsPerUnit = 10000;
 // Beyond this, floats lie more than a step apart.
@@ -123,21 +123,13 @@ std::size_t most_bytes(const std::vector<Column>& columns, std::size_t rows) {
   return bytes;
 }
 
-std::vector<std::string_view> format_rows(const std::vector<Column>& columns, std::size_t rows,
-                                          char separator, char* out, Run& run) {
-  std::vector<std::string_view> stretches(columns.empty() ? 0 : ceil_div(rows, kRowsPerChunk));
-  parallel_for(run, stretches.size(), [&](std::size_t chunk, std::size_t) {
-    std::vector<Number> numbers(columns.size() * kRowsPerBlock);
-    const std::size_t first = chunk * kRowsPerChunk, last = std::min(first + kRowsPerChunk, rows);
-    char* const start = out + most_bytes(columns, first);
-    char* end = start;
-    for (std::size_t row = first; row < last; row += kRowsPerBlock) {
-      end = put_block(columns, row, std::min(kRowsPerBlock, last - row), separator, numbers.data(),
-                      end);
-    }
-    stretches[chunk] = {start, static_cast<std::size_t>(end - start)};
-  });
-  return stretches;
+char* format_rows(const std::vector<Column>& columns, std::size_t rows, char separator, char* out) {
+  std::vector<Number> numbers(columns.size() * kRowsPerBlock);
+  for (std::size_t row = 0; row < rows && !columns.empty(); row += kRowsPerBlock) {
+    out = put_block(columns, row, std::min(kRowsPerBlock, rows - row), separator, numbers.data(),
+                    out);
+  }
+  return out;
 }
 
 }  // namespace affectcore::tables

@@ -3,10 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <string_view>
 #include <vector>
-
-#include "parallel.hpp"
 
 namespace affectcore::tables {
 
@@ -22,11 +19,10 @@ struct Column {
 bool are_short(const float* values, std::size_t count);
 bool are_short(const double* values, std::size_t count);
 
-// The room that `format_rows` needs for the first `rows` rows.
+// The room that `format_rows` needs.
 std::size_t most_bytes(const std::vector<Column>& columns, std::size_t rows);
 
-// Writes the lines into `out`, in stretches with gaps between them. NaN is an empty field.
-std::vector<std::string_view> format_rows(const std::vector<Column>& columns, std::size_t rows,
-                                          char separator, char* out, Run& run);
+// Writes the lines into `out`, and gives their end. NaN is an empty field.
+char* format_rows(const std::vector<Column>& columns, std::size_t rows, char separator, char* out);
 
 }  // namespace affectcore::tables

@@ -2,8 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Generator, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from importlib import import_module
 from pathlib import Path
@@ -13,6 +12,7 @@ import numpy as np
 from affectcore.arrays import Float32s
 from affectcore.errors import InputError, examples
 from affectcore.resources import thread_count
+from affectcore.threads import threaded
 from affectcore.vectors.encoders.models import Model
 from affectcore.vectors.encoders.recipe import Recipe
 
@@ -29,7 +29,7 @@ class Engine:
     run: Callable[[list[str], list[Tokens]], Float32s]
     """The vectors of words with equally many tokens."""
     unknown_token: int | None
-    workers: int
+    most_threads: int | None = None
 
     def encode(self, words: list[str]) -> Generator[tuple[list[str], Float32s, float]]:
         """Some words, their vectors and the share of the work that is done, until all are."""
@@ -56,13 +56,10 @@ class Engine:
             return np.repeat(matrix, [len(spellings[tokens]) for tokens in batch], axis=0)
 
         done, total = 0, max(sum(map(len, spellings)), 1)
-        pool = ThreadPoolExecutor(self.workers)
-        try:
-            for batch, matrix in zip(batches, pool.map(run, batches), strict=True):
+        with closing(threaded(run, batches, self.most_threads)) as matrices:
+            for batch, matrix in zip(batches, matrices, strict=True):
                 done += len(batch) * len(batch[0])
                 yield [word for tokens in batch for word in spellings[tokens]], matrix, done / total
-        finally:
-            pool.shutdown(cancel_futures=True)
 
 
 def load_engine(model: Model) -> Engine:
@@ -120,7 +117,7 @@ def _onnx_engine(folder: Path, export: Path, recipe: Recipe) -> Engine:
         return recipe.pool(session.run(outputs[:1], feed)[0])
 
     unknown = tokenizer.token_to_id(getattr(tokenizer.model, "unk_token", None) or "<unk>")
-    return Engine(tokenize, run, unknown, thread_count())
+    return Engine(tokenize, run, unknown)
 
 
 @contextmanager
@@ -162,4 +159,4 @@ def _torch_engine(model: Model) -> Engine:
             matrix = network.encode(words, batch_size=len(words), show_progress_bar=False)
         return np.array(matrix, dtype=np.float32)
 
-    return Engine(tokenize, run, getattr(network.tokenizer, "unk_token_id", None), workers=1)
+    return Engine(tokenize, run, getattr(network.tokenizer, "unk_token_id", None), most_threads=1)
