@@ -17,7 +17,7 @@ from vaderSentiment.vaderSentiment import SentimentIntensityAnalyzer
 
 import affectcore as ac
 from affectcore.arrays import Floats, Indices
-from affectcore.lexical import frequent_words
+from affectcore.languages import frequent_words
 from affectcore.report.texts import plot_accuracy
 from affectcore.text import SentimentClassifier, accuracy, compare_accuracy, shared_vocabulary
 from affectcore.text.classification import regression_on_means

@@ -3,7 +3,8 @@ import pytest
 import wordfreq
 
 from affectcore import InputError, Notice
-from affectcore.lexical import LEXICON_SIZE, frequent_words, language_code, lexical_covariates
+from affectcore.languages import frequent_words, language_code
+from affectcore.lexical import LEXICON_SIZE, lexical_covariates
 
 
 def test_frequent_words_are_real_words_in_order():

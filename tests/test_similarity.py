@@ -98,3 +98,15 @@ def test_bad_vectors_are_refused(function, queries):
 def test_a_matrix_too_large_for_memory_is_refused_at_once():
     with pytest.raises(ac.InputError, match="GB of memory"):
         ac.cosine_similarity(np.ones((3_000_000, 1), dtype=np.float32))
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_large_sets_match_a_float64_reference(seed):
+    """These reach past the opening tiles, and the last makes the queries the packed side."""
+    rng = np.random.default_rng(seed)
+    rows, k = awkward_vectors(rng, 2_200, rng.choice([5, 70])), int(rng.choice([1, 12, 250]))
+    within = reference(rows, rows)
+    assert_best(ac.nearest(rows[:400], rows, k), within[:400], k)
+    assert_best(ac.nearest(rows[:20], rows, k), within[:20], k)
+    np.fill_diagonal(within, -np.inf)
+    assert_best(ac.nearest(rows, k=k), within, k)

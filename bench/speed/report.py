@@ -8,7 +8,8 @@ import wordfreq
 from rapidfuzz.distance import Hamming
 from rapidfuzz.process import cdist
 
-from affectcore.lexical import LEXICON_SIZE, frequent_words, lexical_covariates
+from affectcore.languages import frequent_words
+from affectcore.lexical import LEXICON_SIZE, lexical_covariates
 from affectcore.resources import thread_count
 from bench.harness import Budget, Ratio, process_cost, scratch, seconds
 

@@ -20,10 +20,10 @@ from .norms import list_clusters as list_clusters
 from .norms import load_model as load_model
 from .norms import suggest as suggest
 from .ratings import read_ratings as read_ratings
+from .ratings import read_words as read_words
 from .report import write_report as write_report
 from .similarity import cosine_similarity as cosine_similarity
 from .similarity import nearest as nearest
-from .tables import read_words as read_words
 from .tables import write_table as write_table
 from .text import SentimentClassifier as SentimentClassifier
 from .text import TextScorer as TextScorer

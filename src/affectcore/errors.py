@@ -1,10 +1,11 @@
-"""The one exception and the one warning that users see."""
+"""The one exception and the one warning that users see, and the usual checks of arguments."""
 
+import math
 import sys
 import warnings
 from collections.abc import Iterable
 from itertools import islice
-from numbers import Integral
+from numbers import Integral, Real
 from types import FrameType
 
 
@@ -36,3 +37,16 @@ def whole_number(name: str, value: object, least: int = 1) -> int:
     if not isinstance(value, Integral) or int(value) < least:
         raise InputError(f"{name} must be a whole number from {least}, not {value!r}.")
     return int(value)
+
+
+def not_negative(name: str, value: object) -> float:
+    """An argument that is a finite number."""
+    if not (isinstance(value, Real) and 0 <= float(value) < math.inf):
+        raise InputError(f"{name} must be a number from 0, not {value!r}.")
+    return float(value)
+
+
+def check_level(level: object) -> None:
+    """The share that an interval should cover."""
+    if not (isinstance(level, Real) and 0 < float(level) < 1):
+        raise InputError(f"The level must lie between 0 and 1, as in 0.9, not {level!r}.")

@@ -1,8 +1,8 @@
-"""Frequent words, and the lexical variables that estimates should not be contaminated by."""
+"""The lexical variables that estimates should not be contaminated by."""
 
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache
 from itertools import islice
 
@@ -11,74 +11,15 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from affectcore.arrays import Floats, Indices
-from affectcore.errors import InputError, notify
+from affectcore.languages import frequency_list, language_code, real_words
 
 LOG_FREQUENCY, LENGTH, NEIGHBOURHOOD = "log frequency", "length", "neighbourhood size"
 
 #: Neighbours are counted among this many frequent words, about the English Lexicon Project's size.
 LEXICON_SIZE = 40_000
 
-_SAME_LIST = {"no": "nb", "bs": "sh", "hr": "sh", "sr": "sh", "tl": "fil"}
-_SYLLABIC = {"ja", "ko", "zh"}
-_JOINERS = "'-·\u200c\u200d"
 _BETWEEN_WORDS = re.compile(r"[\s_/'-]+")
-# A lone letter is a word ("a", "y") if it is one token in a thousand; the rest are initials.
-_LONE_LETTER_FREQUENCY = 1e-3
 _BATCH = 100_000
-# Of a rating set's words, most are common in its own language and few in any other.
-_SAMPLE, _PLAIN_SHARE = 500, 0.3
-
-
-def base_language(language: str) -> str:
-    """The code without its region: "en" for "en-GB"."""
-    return re.split("[-_]", language.strip().lower())[0]
-
-
-def language_code(language: str) -> str:
-    """The code of wordfreq's list for `language`: "pt" for "pt-BR"."""
-    import wordfreq
-
-    code = base_language(language)
-    code = _SAME_LIST.get(code, code)
-    # wordfreq itself would answer for Welsh or Swahili with the English list.
-    if code not in (known := wordfreq.available_languages()):
-        raise InputError(
-            f"There are no word frequencies for the language {language!r}. "
-            f"Use one of these codes: {', '.join(sorted(known))}."
-        )
-    return code
-
-
-def _frequencies(code: str) -> dict[str, float]:
-    """Each case-folded token's share of running text, most frequent first."""
-    import wordfreq
-
-    return wordfreq.get_frequency_dict(code, "best")
-
-
-def _is_spelled(token: str) -> bool:
-    return token.isalpha() or (
-        token[0].isalpha()
-        and all(unicodedata.category(char)[0] in "LM" or char in _JOINERS for char in token)
-    )
-
-
-def _real_words(code: str) -> Iterator[str]:
-    for token, frequency in _frequencies(code).items():
-        stray = len(token) == 1 and code not in _SYLLABIC and frequency < _LONE_LETTER_FREQUENCY
-        if not stray and _is_spelled(token):
-            yield token
-
-
-def frequent_words(language: str, count: int) -> list[str]:
-    """The `count` most frequent words in lower case, without numbers, symbols or stray letters."""
-    if count < 1:
-        raise InputError(f"The number of words must be at least 1, not {count}.")
-    words = list(islice(_real_words(language_code(language)), count))
-    if len(words) < count:
-        notify(f"The word list for {language!r} has only {len(words):,} of the {count:,} words.")
-    # Case folding took the final form from Greek sigmas.
-    return [word[:-1] + "ς" if word.endswith("σ") else word for word in words]
 
 
 def rarest_log_frequency(language: str) -> float:
@@ -86,25 +27,9 @@ def rarest_log_frequency(language: str) -> float:
     return float(_zipf([""], language_code(language))[0])
 
 
-def guess_language(words: Sequence[str]) -> str | None:
-    """The language whose common words these plainly are, if any. English is tried first."""
-    import wordfreq
-
-    sample = [word.lower() for word in words[:: max(len(words) // _SAMPLE, 1)]]
-
-    def share(code: str) -> float:
-        common = wordfreq.get_frequency_dict(code, "small")
-        return sum(word in common for word in sample) / len(sample)
-
-    if (english := share("en")) > _PLAIN_SHARE:
-        return "en"
-    best = max(sorted(wordfreq.available_languages("small")), key=share)
-    return best if share(best) > max(_PLAIN_SHARE, 2 * english) else None
-
-
 def _zipf(spellings: Sequence[str], code: str) -> Floats:
     """log10 of occurrences per billion words. An unlisted word ties with the rarest listed one."""
-    listed = _frequencies(code)
+    listed = frequency_list(code)
     rarest = next(reversed(listed.values()))
 
     def of_phrase(phrase: str) -> float:
@@ -133,7 +58,7 @@ def _blanked(words: Sequence[str]) -> tuple[Indices, NDArray[np.uint64]]:
 @cache
 def _lexicon(code: str) -> tuple[frozenset[str], "pd.Series[int]"]:
     """The reference words, and how many of them fit each pattern with one blank."""
-    words = list(islice(_real_words(code), LEXICON_SIZE))
+    words = list(islice(real_words(code), LEXICON_SIZE))
     return frozenset(words), pd.Series(_blanked(words)[1]).value_counts(sort=False)
 
 

@@ -131,7 +131,7 @@ def test_a_forward_search_that_interpolates_says_so():
     "setting", [{"direction": "up"}, {"k": -1}, {"k": "bic"}, {"scale": (9, 1)}, {"scale": 9}]
 )
 def test_bad_settings_are_named(setting):
-    with pytest.raises(InputError, match=f"^{next(iter(setting))} is"):
+    with pytest.raises(InputError, match=f"^{next(iter(setting))} (is|must)"):
         StepwiseRegressor(**setting).fit(*problem(20, 3))
 
 

@@ -96,6 +96,8 @@ const Check neighbours("nearest neighbours", [](Run& run) {
     compare_nearest(run, two, many, 3);
   }
   // Far enough for the floors to rise, so that the byte bounds decide what is looked at.
+  const Set beyond_the_opening(1800, 9, 10);
+  compare_nearest(run, beyond_the_opening, beyond_the_opening, 4);
   compare_nearest(run, Set(41, 130, 7), Set(6000, 130, 8), 2);
   compare_nearest(run, Set(1, 130, 9), Set(6000, 130, 8), 2);
 });

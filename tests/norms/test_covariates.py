@@ -3,7 +3,8 @@ import pandas as pd
 import pytest
 
 from affectcore import InputError
-from affectcore.lexical import frequent_words, lexical_covariates
+from affectcore.languages import frequent_words
+from affectcore.lexical import lexical_covariates
 from affectcore.norms.covariates import ELP, Covariates
 
 

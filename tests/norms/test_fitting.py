@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 import affectcore as ac
-from affectcore.lexical import frequent_words
+from affectcore.languages import frequent_words
 from affectcore.norms.methods import METHODS
 from affectcore.norms.training import prepare
 

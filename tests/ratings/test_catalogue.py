@@ -10,7 +10,7 @@ import pandas as pd
 import pytest
 
 from affectcore import InputError, Notice, read_ratings
-from affectcore.ratings import CATALOGUE, as_ratings, catalogue, local_path
+from affectcore.ratings import CATALOGUE, as_ratings, catalogue, read_words
 
 pytestmark = pytest.mark.filterwarnings("ignore::affectcore.Notice")
 
@@ -65,9 +65,7 @@ def test_a_rescaled_file_loses_the_published_scale(tmp_path):
 
 def test_a_file_outranks_a_name(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    assert local_path("glasgow") is None
     (tmp_path / "glasgow").write_text("word,mine\njoy,1\n")
-    assert local_path("glasgow").exists()
     assert list(read_ratings("glasgow")) == ["mine"]
 
 
@@ -183,3 +181,10 @@ def test_the_embedded_means_equal_the_published_ones(public_data):
     published = read_ratings(public_data / "norms/glasgow-2019.csv")
     plain = published[~published.index.str.contains("(", regex=False)]
     pd.testing.assert_frame_equal(read_ratings("glasgow"), plain)
+
+
+def test_a_published_file_as_a_word_list_loses_its_footnote_marks(tmp_path):
+    columns = [f"{n}Mean,{n}SD,%{n}Raters" for n in ("Valence", "Arousal")]
+    rows = [f"{word},5.1,1.2,100,4.1,1.3,95" for word in ("ala*", "sol")]
+    (tmp_path / "es.csv").write_text("\n".join([",".join(["Word", *columns]), *rows]))
+    assert read_words(tmp_path / "es.csv") == ["ala", "sol"]

@@ -3,7 +3,8 @@ import gzip
 import pytest
 
 from affectcore import InputError, Notice
-from affectcore.tables import open_text, read_words
+from affectcore.ratings import read_words
+from affectcore.tables import open_utf8
 
 WORDS = ["joy", "null", "café", "ice cream", "well, well", "911", "apollo 11"]
 LINES = "\n".join(WORDS) + "\n"
@@ -67,21 +68,21 @@ def test_an_empty_list_is_refused(tmp_path):
 def test_characters_may_straddle_chunks(tmp_path, encoding, shift):
     text = "a" * shift + "喜び😀" * 150_000 + "\n"
     (tmp_path / "t.txt").write_bytes(text.encode(encoding))
-    with open_text(tmp_path / "t.txt") as file:
-        assert file.read() == text
+    with open_utf8(tmp_path / "t.txt") as file:
+        assert file.read().decode() == text
 
 
 def test_the_first_accent_may_come_late(tmp_path):
     text = "a plain line\n" * 100_000 + "a naïve café\n"
     (tmp_path / "t.txt").write_bytes(text.encode("cp1252"))
-    with pytest.warns(Notice, match="Windows-1252"), open_text(tmp_path / "t.txt") as file:
-        assert file.read() == text
+    with pytest.warns(Notice, match="Windows-1252"), open_utf8(tmp_path / "t.txt") as file:
+        assert file.read().decode() == text
 
 
 def test_a_late_bad_byte_is_named_by_its_line(tmp_path):
     (tmp_path / "t.txt").write_bytes("a café line\n".encode() * 100_000 + b"caf\xe9\n")
     with (
         pytest.raises(InputError, match=r"line 100001.*encoding="),
-        open_text(tmp_path / "t.txt") as file,
+        open_utf8(tmp_path / "t.txt") as file,
     ):
         file.read()

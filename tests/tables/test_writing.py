@@ -10,7 +10,8 @@ import pandas as pd
 import pytest
 
 from affectcore import InputError, read_ratings
-from affectcore.tables import check_table_path, read_words, write_table, xlsx_output
+from affectcore.ratings import read_words
+from affectcore.tables import check_table_path, write_table, xlsx_output
 
 SUFFIXES = ["csv", "tsv", "txt", "csv.gz", "xlsx", "parquet"]
 FORMULAS = ["=1+1", "-ish", "+cmd", "@sum", "\t=1", "\r=1", "＝1", "-", "-1+1"]

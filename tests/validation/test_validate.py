@@ -4,7 +4,8 @@ import pytest
 from scipy import stats
 
 from affectcore import InputError, Notice, fit, read_ratings, validate
-from affectcore.lexical import frequent_words, lexical_covariates
+from affectcore.languages import frequent_words
+from affectcore.lexical import lexical_covariates
 from affectcore.ratings import Ratings
 
 

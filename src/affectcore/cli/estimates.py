@@ -19,8 +19,8 @@ def chosen_words(
     file: Path | None, top: int | None, everything: bool, language: str, encoding: str | None
 ) -> list[str] | None:
     """The words that --words or --top name, or None for --all."""
-    from affectcore.lexical import frequent_words
-    from affectcore.tables import read_words
+    from affectcore.languages import frequent_words
+    from affectcore.ratings import read_words
 
     if (file is not None) + (top is not None) + everything > 1:
         raise InputError("Choose one of --words, --top and --all.")

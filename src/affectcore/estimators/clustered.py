@@ -1,6 +1,5 @@
 """What the methods that estimate from cluster means share."""
 
-from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -24,11 +23,6 @@ class ClusterRegressor(Regressor):
     cluster_means_: Floats
     #: The rated words' vectors, in the space where they were clustered.
     vectors_: Float32s
-
-
-def check_not_negative(name: str, value: Any) -> None:
-    if not (isinstance(value, Real) and 0 <= float(value) < np.inf):
-        raise InputError(f"{name} must be a number from 0, not {value!r}.")
 
 
 def cluster_count(asked: int | None, words: int) -> int:

@@ -4,6 +4,7 @@ from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
+from sklearn.base import MultiOutputMixin
 from sklearn.utils.validation import check_is_fitted
 
 from affectcore.arrays import Float32s, Floats, Indices
@@ -20,7 +21,7 @@ from affectcore.similarity import directions, nearest
 _MOST_ROUNDS = 30
 
 
-class KMeansRegressor(ClusterRegressor):
+class KMeansRegressor(MultiOutputMixin, ClusterRegressor):  # type: ignore[misc]
     """Clusters the rated words by cosine; a new word gets the mean of the nearest centroid's words.
 
     `n_clusters` defaults to a tenth of the words, up to 1,000. Clusters that lose all their words
@@ -53,7 +54,6 @@ class KMeansRegressor(ClusterRegressor):
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
-        tags.target_tags.multi_output = True
         tags.regressor_tags.poor_score = True
         return tags
 

@@ -1,9 +1,10 @@
 """Bestgen and Vincze's method: the mean rating of a word's nearest rated neighbours."""
 
-from typing import Any, ClassVar, Self
+from typing import ClassVar, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
+from sklearn.base import MultiOutputMixin
 from sklearn.utils.validation import check_is_fitted
 
 from affectcore.arrays import Floats
@@ -11,7 +12,7 @@ from affectcore.estimators.base import Regressor, checked
 from affectcore.similarity import nearest
 
 
-class KNNRegressor(Regressor):
+class KNNRegressor(MultiOutputMixin, Regressor):  # type: ignore[misc]
     """The mean rating of the `k` nearest rows by cosine. A zero vector gets the overall mean."""
 
     saved: ClassVar[tuple[str, ...]] = ("vectors_", "ratings_")
@@ -38,8 +39,3 @@ class KNNRegressor(Regressor):
         means = np.sum(ratings[neighbours], axis=1, where=exists) / np.maximum(counts, 1)
         estimates: Floats = np.where(counts > 0, means, ratings.mean(axis=0))
         return estimates[:, 0] if self.ratings_.ndim == 1 else estimates
-
-    def __sklearn_tags__(self) -> Any:
-        tags = super().__sklearn_tags__()
-        tags.target_tags.multi_output = True
-        return tags

@@ -5,7 +5,7 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
-from sklearn.base import clone
+from sklearn.base import MultiOutputMixin, clone
 from sklearn.utils.validation import check_is_fitted
 
 from affectcore import _core
@@ -24,7 +24,7 @@ _FIT_SQUARES, _FOLD_SQUARES = 8, 4
 _SMALL_SQUARE = 512
 
 
-class LinearRegressor(Regressor):
+class LinearRegressor(MultiOutputMixin, Regressor):  # type: ignore[misc]
     """Estimates `X @ coef_.T + intercept_`, for one norm or a column of y per norm."""
 
     saved: ClassVar[tuple[str, ...]] = ("coef_", "intercept_")
@@ -92,11 +92,6 @@ class LinearRegressor(Regressor):
         estimates = _core.stepwise.estimate(run, rows, coefficients, intercepts)
         require_finite(estimates)
         return estimates[:, 0] if np.ndim(self.coef_) == 1 else estimates
-
-    def __sklearn_tags__(self) -> Any:
-        tags = super().__sklearn_tags__()
-        tags.target_tags.multi_output = True
-        return tags
 
 
 def through_means(coefficients: Floats, means: Floats) -> dict[str, Any]:

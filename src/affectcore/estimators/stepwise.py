@@ -1,6 +1,5 @@
 """Stepwise regression, as Hollis, Westbury and Lefsrud (2017) used it and as R's step() does it."""
 
-from numbers import Real
 from typing import Any, ClassVar, Literal, NamedTuple, Self
 
 import numpy as np
@@ -8,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from affectcore import _core
 from affectcore.arrays import Float32s, Floats, Mask
-from affectcore.errors import InputError, notify
+from affectcore.errors import InputError, not_negative, notify
 from affectcore.estimators.least_squares import Sample
 from affectcore.estimators.linear import LinearRegressor, through_means
 from affectcore.resources import new_run
@@ -114,8 +113,7 @@ class StepwiseRegressor(LinearRegressor):
         }
 
     def _check_settings(self) -> None:
-        if not (isinstance(self.k, Real) and 0 <= float(self.k) < np.inf):
-            raise InputError(f"k is {self.k!r}; the penalty must be a number, 0 or more.")
+        not_negative("k", self.k)
         if self.scale is not None and not (
             np.shape(self.scale) == (2,) and self.scale[0] < self.scale[1]
         ):

@@ -7,10 +7,10 @@ from scipy import linalg, sparse
 
 from affectcore import _core
 from affectcore.arrays import Float32s, Floats, Indices, Mask
-from affectcore.graph.dense import in_bands, times
 from affectcore.graph.eigen import TOLERANCE, lowest_eigenpairs
 from affectcore.graph.signed import laplacian_of
 from affectcore.resources import new_run
+from affectcore.tall_products import in_bands, times
 from affectcore.threads import serial_blas
 
 _PIVOTS_PER_STEP = 64

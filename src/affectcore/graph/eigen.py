@@ -20,8 +20,8 @@ from scipy import linalg, optimize, sparse
 from affectcore import _core
 from affectcore.arrays import Float32s, Floats, Indices
 from affectcore.errors import InputError
-from affectcore.graph.dense import symmetric_inner, times, times_triangle
 from affectcore.resources import new_run, require_memory
+from affectcore.tall_products import symmetric_inner, times, times_triangle
 from affectcore.threads import serial_blas
 
 TOLERANCE = 0.02

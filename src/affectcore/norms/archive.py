@@ -1,10 +1,11 @@
 """The model file: a zip of one JSON document and the NumPy arrays that it names. No pickles."""
 
 import json
+import os
 import zipfile
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from tokenize import TokenError
 from typing import Any
@@ -41,9 +42,14 @@ def write_archive(path: PathLike, content: dict[str, Any]) -> None:
 
 
 def is_archive(given: PathLike) -> bool:
-    """Whether this is a model file rather than, say, a workbook, which is a zip too."""
+    """Whether this is meant as a model file rather than, say, a workbook, which is a zip too."""
     path = Path(given).expanduser()
-    return path.is_file() and zipfile.is_zipfile(path) and zipfile.Path(path, _DOCUMENT).exists()
+    if not os.path.isfile(path):  # noqa: PTH113 - Unlike Path's, it takes a name of any length.
+        return False
+    if zipfile.is_zipfile(path):
+        with suppress(zipfile.BadZipFile), zipfile.ZipFile(path) as archive:
+            return _DOCUMENT in archive.namelist()
+    return path.suffix == ".model"
 
 
 def _require_known(head: dict[str, Any], path: Path) -> None:

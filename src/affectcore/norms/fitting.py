@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 
 from affectcore.arrays import Floats
-from affectcore.errors import InputError
-from affectcore.lexical import frequent_words
+from affectcore.errors import InputError, check_level
+from affectcore.languages import frequent_words
 from affectcore.norms import defaults
 from affectcore.norms.calibration import Policy, fewest_ratings
 from affectcore.norms.covariates import Covariates
@@ -89,8 +89,7 @@ def fit(
     if not isinstance(method, str):
         raise InputError("method must be a name. To fit an estimator, call its own fit.")
     new_estimator(method)
-    if not 0 < level < 1:
-        raise InputError(f"The level must lie between 0 and 1, as in 0.9, not {level!r}.")
+    check_level(level)
     policy = Policy(level, decontaminate or covariates is not None, match_spread)
     given = as_ratings(ratings, columns)
     training = prepare(

@@ -15,12 +15,25 @@ class Method:
     estimator: str  # Its module in `estimators` and its class, imported when it is used.
     description: str
     settings: dict[str, Any] = field(default_factory=dict)
+    source: str = ""  # As the report cites it.
 
 
 METHODS = {
-    "gp": Method("gp.GPRegressor", "two-stage Gaussian-process regression"),
-    "stepwise": Method("stepwise.StepwiseRegressor", "stepwise linear regression by AIC"),
-    "sncut": Method("spectral.SignedSpectralRegressor", "signed spectral clustering"),
+    "gp": Method(
+        "gp.GPRegressor",
+        "two-stage Gaussian-process regression",
+        source="Rasmussen & Williams, 2006",
+    ),
+    "stepwise": Method(
+        "stepwise.StepwiseRegressor",
+        "stepwise linear regression by AIC",
+        source="Hollis et al., 2017",
+    ),
+    "sncut": Method(
+        "spectral.SignedSpectralRegressor",
+        "signed spectral clustering",
+        source="after Sedoc et al., 2017",
+    ),
     "ncut": Method(
         "spectral.SignedSpectralRegressor",
         "spectral clustering by normalised cuts",

@@ -10,7 +10,7 @@ import pandas as pd
 
 from affectcore.arrays import Floats, Mask
 from affectcore.errors import InputError, examples, notify
-from affectcore.lexical import base_language
+from affectcore.languages import base_language
 from affectcore.norms.archive import read_archive, write_archive
 from affectcore.norms.calibration import Calibration, Raw
 from affectcore.norms.covariates import Covariates

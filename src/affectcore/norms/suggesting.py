@@ -8,7 +8,7 @@ import pandas as pd
 from affectcore.errors import InputError, examples, notify, whole_number
 from affectcore.estimators.gp.design import most_informative
 from affectcore.estimators.gp.points import Points, standardisation
-from affectcore.lexical import frequent_words
+from affectcore.languages import frequent_words
 from affectcore.norms import defaults
 from affectcore.norms.training import language_for
 from affectcore.norms.views import open_sources

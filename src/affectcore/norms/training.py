@@ -11,7 +11,7 @@ from scipy.sparse.csgraph import connected_components
 
 from affectcore.arrays import Floats, Indices, Mask
 from affectcore.errors import InputError, examples, notify, whole_number
-from affectcore.lexical import guess_language
+from affectcore.languages import guess_language
 from affectcore.norms import defaults
 from affectcore.norms.estimation import Estimators, Problem
 from affectcore.norms.features import FEWEST_WORDS, PRIOR_METHOD, Block, Features, Prior

@@ -8,7 +8,7 @@ import numpy as np
 
 from affectcore.arrays import Float32s
 from affectcore.errors import InputError
-from affectcore.lexical import base_language
+from affectcore.languages import base_language
 from affectcore.norms import defaults
 from affectcore.norms.spelling import Spelling
 from affectcore.vectors import Embedding, VectorFile, Vectors, VectorSource, as_source

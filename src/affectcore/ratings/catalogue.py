@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from affectcore.arrays import Floats
 from affectcore.errors import InputError
-from affectcore.ratings.cleaning import Values
 from affectcore.ratings.downloads import Download, fetch
 
 
@@ -28,7 +28,7 @@ class NormSet:
     citation: str
     language: str
     norms: Mapping[str, Norm]
-    raters: Callable[..., Values] = np.asarray  # From a norm's count columns to its rater counts.
+    raters: Callable[..., Floats] = np.asarray  # From a norm's count columns to its rater counts.
     footnote: str = ""  # A mark after some words that is no part of them.
     download: Download | None = None
     embedded: Path | None = None
@@ -156,12 +156,6 @@ def named_set(spec: object) -> NormSet | None:
     if isinstance(spec, str | os.PathLike) and not os.path.isfile(spec):  # noqa: PTH113
         return CATALOGUE.get(str(spec).lower())
     return None
-
-
-def local_path(spec: object) -> Path | None:
-    """The user's own file that `spec` stands for, if any: an input that must not be overwritten."""
-    is_file = isinstance(spec, str | os.PathLike) and named_set(spec) is None
-    return Path(str(spec)).expanduser() if is_file else None
 
 
 def file_of(known: NormSet) -> Path:

@@ -5,12 +5,11 @@ from collections.abc import Callable, Mapping, Sequence
 import numpy as np
 import pandas as pd
 import pyarrow as pa
-from numpy.typing import NDArray
 
+from affectcore.arrays import Floats
 from affectcore.errors import InputError, examples, notify
 from affectcore.tables.names import plain
 
-Values = NDArray[np.float64]
 Columns = str | Sequence[str] | None
 
 
@@ -27,9 +26,9 @@ def wanted_columns(columns: Columns) -> list[str] | None:
 def numeric_columns(
     names: Sequence[str],
     wanted: list[str] | None,
-    parse: Callable[[str, bool], Values | None],
+    parse: Callable[[str, bool], Floats | None],
     source: str,
-) -> dict[str, Values]:
+) -> dict[str, Floats]:
     """Every column for which `parse(name, required)` gives numbers.
 
     If some are `wanted`, a bad cell elsewhere is no error: the others only serve as SDs or counts.
@@ -53,7 +52,7 @@ def numeric_columns(
     return found
 
 
-def by_word(words: pa.Array, columns: Mapping[str, Values], source: str) -> pd.DataFrame:
+def by_word(words: pa.Array, columns: Mapping[str, Floats], source: str) -> pd.DataFrame:
     """A frame indexed by word, in which a repeated word has the mean of its rows."""
     index = pd.Index(words.to_pandas(), name="word")
     frame = pd.DataFrame(dict(columns), index=index, dtype=np.float64)

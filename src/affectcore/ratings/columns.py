@@ -6,10 +6,12 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from affectcore.ratings.cleaning import Values
+from affectcore.arrays import Floats
 from affectcore.tables.names import RATERS, name_parts
 
 LOW, HIGH, HUMAN = "_low", "_high", "_human"
+#: What the values of a plain dict, or of a Series without a name, are called.
+UNNAMED = "rating"
 
 # In order of precedence: the M of V.SD.M and V.Mean.M stands for "male".
 _STATISTICS = {
@@ -54,13 +56,13 @@ def _meaning(name: str) -> _Meaning:
     return _Meaning("plain", "".join(parts))
 
 
-def _whole(values: Values) -> bool:
+def _whole(values: Floats) -> bool:
     """Whether nearly all are whole numbers; averaging repeated words leaves a few that are not."""
     given = values[~np.isnan(values)]
     return bool(np.count_nonzero(given % 1) <= 0.1 * len(given))
 
 
-def is_id(name: str, values: Values) -> bool:
+def is_id(name: str, values: Floats) -> bool:
     """Whether a column numbers the rows, the words or the raters."""
     parts = name_parts(name)
     if parts and (parts[-1] == "id" or set(parts) <= RATERS | _NUMBERINGS):

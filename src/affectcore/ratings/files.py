@@ -8,35 +8,28 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from affectcore.arrays import Floats
 from affectcore.errors import InputError, examples, notify
 from affectcore.outputs import PathLike
 from affectcore.ratings import catalogue
-from affectcore.ratings.cleaning import Values, by_word, numeric_columns
+from affectcore.ratings.cleaning import by_word, numeric_columns
 from affectcore.ratings.columns import column_roles
 from affectcore.ratings.long_format import one_row_per_word
 from affectcore.ratings.placeholders import rated_rows, without_missing_codes
 from affectcore.ratings.ratings import Ratings
 from affectcore.tables import Table, read_table
-from affectcore.tables.names import is_called_word
-from affectcore.tables.table import find_name
+from affectcore.tables.names import distinct, find_name, is_called_word
 
 
 def _column_names(table: Table, words: int) -> list[str]:
-    """A distinct name for each column; one without a heading is named by its position."""
-    names: dict[str, None] = {}
-    for position, heading in enumerate(table.names):
-        name = stem = heading or (
-            "word" if position == words else f"col{position + (position < words)}"
-        )
-        copies = 1
-        while name in names:
-            copies += 1
-            name = f"{stem}_{copies}"
-        names[name] = None
-    return list(names)
+    """A column without a heading is named by its position."""
+    return distinct(
+        heading or ("word" if position == words else f"col{position + (position < words)}")
+        for position, heading in enumerate(table.names)
+    )
 
 
-def _is_incidental(table: Table, position: int, values: Values) -> bool:
+def _is_incidental(table: Table, position: int, values: Floats) -> bool:
     """Whether a column without a heading is R's or pandas' row numbers, or a note in the margin."""
     if table.names[position]:
         return False
@@ -51,8 +44,8 @@ def _is_incidental(table: Table, position: int, values: Values) -> bool:
 
 
 def _ratings_only(
-    words: pa.Array, found: dict[str, Values], source: str
-) -> tuple[pa.Array, dict[str, Values]]:
+    words: pa.Array, found: dict[str, Floats], source: str
+) -> tuple[pa.Array, dict[str, Floats]]:
     count = rated_rows(words, found, source)
     found = {name: values[:count] for name, values in found.items()}
     return words[:count], without_missing_codes(found, source)
@@ -63,7 +56,7 @@ def _unknown(table: Table, words: int, columns: list[str] | None) -> Ratings:
     named = replace(table, names=names)
     others = [name for name in names if name != names[words]]
 
-    def parse(name: str, required: bool) -> Values | None:
+    def parse(name: str, required: bool) -> Floats | None:
         values = named.numbers(names.index(name), required=required)
         if values is not None and not required and _is_incidental(table, names.index(name), values):
             return None
@@ -104,14 +97,14 @@ def _published(
 ) -> Ratings:
     headings = {catalogue.letters(name): name for name in table.names}
 
-    def numbers(name: str) -> Values:
+    def numbers(name: str) -> Floats:
         heading = name if name in table.names else headings.get(catalogue.letters(name), name)
         return np.asarray(table.numbers(find_name(heading, table.names, table.source)))
 
     tidy = {catalogue.letters(norm.mean): name for name, norm in known.norms.items()}
     choices = list(dict.fromkeys([*known.norms, *table.names]))
     asked = [tidy.get(catalogue.letters(name), name) for name in columns or known.norms]
-    found: dict[str, Values] = {}
+    found: dict[str, Floats] = {}
     for name in (choices[find_name(name, choices, table.source)] for name in asked):
         norm = None if known.embedded == Path(table.source) else known.norms.get(name)
         found[f"means {name}"] = numbers(norm.mean if norm else name)

@@ -7,16 +7,16 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
+from affectcore.arrays import Floats
 from affectcore.errors import InputError, examples
-from affectcore.ratings.cleaning import Values, numeric_columns
+from affectcore.ratings.cleaning import numeric_columns
+from affectcore.ratings.columns import UNNAMED
 from affectcore.ratings.long_format import one_row_per_word
 from affectcore.tables import Table
-from affectcore.tables.grid import trim
-from affectcore.tables.names import is_called_word, names_words
-from affectcore.tables.table import composed, find_name
+from affectcore.tables.cells import composed, trim
+from affectcore.tables.names import find_name, is_called_word, names_words
 
 _SOURCE = "The ratings table"
-_UNNAMED = "rating"
 
 
 def as_frame(ratings: object) -> pd.DataFrame:
@@ -24,7 +24,7 @@ def as_frame(ratings: object) -> pd.DataFrame:
     if isinstance(ratings, pd.DataFrame):
         return ratings
     if isinstance(ratings, pd.Series):
-        frame = ratings.to_frame(_UNNAMED if ratings.name is None else ratings.name)
+        frame = ratings.to_frame(UNNAMED if ratings.name is None else ratings.name)
         frame.attrs = ratings.attrs
         return frame
     if isinstance(ratings, Mapping):
@@ -32,7 +32,7 @@ def as_frame(ratings: object) -> pd.DataFrame:
         if ratings and all(nested):
             return pd.DataFrame(dict(ratings))
         if all(value is None or np.isscalar(value) for value in ratings.values()):
-            return pd.DataFrame({_UNNAMED: list(ratings.values())}, index=list(ratings))
+            return pd.DataFrame({UNNAMED: list(ratings.values())}, index=list(ratings))
         columns = all(isinstance(value, list | tuple | np.ndarray) for value in ratings.values())
         worded = any(names_words(str(key)) for key in ratings)
         if columns and worded and len({len(value) for value in ratings.values()}) == 1:
@@ -79,7 +79,7 @@ def _split_off_words(frame: pd.DataFrame, name: str | None) -> tuple[pa.Array, p
     return _text(frame[name]), frame.drop(columns=name)
 
 
-def _numbers(column: "pd.Series[Any]", words: pa.Array, required: bool) -> Values | None:
+def _numbers(column: "pd.Series[Any]", words: pa.Array, required: bool) -> Floats | None:
     if column.dtype.kind in "iuf" or (required and column.dtype.kind == "b"):
         values = column.to_numpy(np.float64, na_value=np.nan)
         if (infinite := np.isinf(values)).any():

@@ -6,8 +6,9 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
+from affectcore.arrays import Floats
 from affectcore.errors import examples, notify
-from affectcore.ratings.cleaning import Values, by_word
+from affectcore.ratings.cleaning import by_word
 from affectcore.ratings.columns import is_id
 from affectcore.tables.names import plain
 
@@ -27,7 +28,7 @@ def _norm_labels(texts: Mapping[str, pa.Array]) -> pa.Array | None:
 
 
 def one_row_per_word(
-    words: pa.Array, numbers: Mapping[str, Values], texts: Mapping[str, pa.Array], source: str
+    words: pa.Array, numbers: Mapping[str, Floats], texts: Mapping[str, pa.Array], source: str
 ) -> pd.DataFrame:
     """`by_word`, with a column for each norm if one of the `texts` says which a row rates."""
     labels = _norm_labels(texts) if texts and len(words.unique()) < len(words) else None

@@ -7,14 +7,14 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
+from affectcore.arrays import Floats
 from affectcore.errors import examples, notify
-from affectcore.ratings.cleaning import Values
 
 _MISSING_CODES = [99, 999, 9999]  # With either sign.
 _LARGEST_RATING = 10
 _FEWEST_RATINGS = 10
 
-_STATISTICS: dict[str, list[Callable[[Values], Any]]] = {
+_STATISTICS: dict[str, list[Callable[[Floats], Any]]] = {
     "total|totals|grand total|sum|summe|gesamt|totaal|totale": [np.sum, np.mean, len],
     "mean|average|avg|m|mittelwert|media|moyenne": [np.mean],
     "sd|std|stdev": [np.std, lambda values: np.std(values, ddof=1)],
@@ -26,7 +26,7 @@ _STATISTICS: dict[str, list[Callable[[Values], Any]]] = {
 _SUMMARIES = {label: ways for labels, ways in _STATISTICS.items() for label in labels.split("|")}
 
 
-def without_missing_codes(columns: Mapping[str, Values], source: str) -> dict[str, Values]:
+def without_missing_codes(columns: Mapping[str, Floats], source: str) -> dict[str, Floats]:
     """Statistics packages mark a missing value by 99, -999 and the like, far off a short scale."""
     cleaned, coded = dict(columns), {}
     for name, values in columns.items():
@@ -43,7 +43,7 @@ def without_missing_codes(columns: Mapping[str, Values], source: str) -> dict[st
     return cleaned
 
 
-def _summarises(label: str, row: int, first: int, columns: Mapping[str, Values]) -> bool:
+def _summarises(label: str, row: int, first: int, columns: Mapping[str, Floats]) -> bool:
     """Whether most of a row's numbers are what its label says of the rows before `first`."""
     agree = []
     for values in columns.values():
@@ -57,7 +57,7 @@ def _summarises(label: str, row: int, first: int, columns: Mapping[str, Values])
     return bool(agree) and 2 * sum(agree) > len(agree)
 
 
-def rated_rows(words: pa.Array, columns: Mapping[str, Values], source: str) -> int:
+def rated_rows(words: pa.Array, columns: Mapping[str, Floats], source: str) -> int:
     """The number of rows above any totals. "total" and "mean" are words too, so the sums decide."""
     tail = [word.lower().rstrip(":") for word in words[-len(_SUMMARIES) :].to_pylist()]
     labels = list(takewhile(_SUMMARIES.__contains__, reversed(tail)))[::-1]

@@ -4,8 +4,7 @@ from dataclasses import dataclass, field, replace
 
 import pandas as pd
 
-from affectcore.tables.names import plain
-from affectcore.tables.table import find_name
+from affectcore.tables.names import find_name, plain
 
 
 @dataclass(frozen=True, eq=False)

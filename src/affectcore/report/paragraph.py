@@ -6,6 +6,7 @@ from importlib import metadata
 
 from affectcore.lexical import LENGTH, LEXICON_SIZE, LOG_FREQUENCY, NEIGHBOURHOOD
 from affectcore.norms.covariates import ELP
+from affectcore.norms.methods import METHODS
 from affectcore.validation.display import correlation, listed
 from affectcore.validation.results import Evaluation, Fitting, Provenance, Validation
 
@@ -47,11 +48,6 @@ _REFERENCES = {
     ),
 }
 
-_SOURCES = {
-    "gp": "Rasmussen & Williams, 2006",
-    "stepwise": "Hollis et al., 2017",
-    "sncut": "after Sedoc et al., 2017",
-}
 
 _DEPENDENT_TEST = (
     "Williams's t for dependent correlations (Steiger, 1980), with confidence intervals for the "
@@ -62,7 +58,9 @@ _SOFTWARE = ("affectcore", "numpy", "scipy", "scikit-learn", "pandas", "wordfreq
 
 
 def _method(label: str, description: str) -> str:
-    return f"{description} ({_SOURCES[label]})" if label in _SOURCES else description
+    known = METHODS.get(label)
+    cited = known and known.description == description and known.source
+    return f"{description} ({cited})" if cited else description
 
 
 def _estimation(fitting: Fitting, provenance: Provenance, norms: str) -> Iterator[str]:

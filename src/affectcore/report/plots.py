@@ -20,8 +20,8 @@ from affectcore.report.style import (
     margin_for,
     panels,
 )
+from affectcore.tables.names import matching_name
 from affectcore.validation.display import correlation
-from affectcore.validation.matching import find_name
 from affectcore.validation.results import Validation
 
 
@@ -67,7 +67,7 @@ def plot_estimates(result: Validation, norm: str | None = None) -> Figure:
 
 def circumplex_norms(result: Validation) -> tuple[str, str] | None:
     """Valence and arousal, if both are there for the same words."""
-    x, y = (find_name(name, list(result.pairs)) for name in ("valence", "arousal"))
+    x, y = (matching_name(name, list(result.pairs)) for name in ("valence", "arousal"))
     if x and y and len(result.pairs[x].index.intersection(result.pairs[y].index)) > 2:
         return x, y
     return None

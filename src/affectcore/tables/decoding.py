@@ -1,19 +1,16 @@
-"""From a path to its text: decompressed, decoded and streamed."""
+"""From a path to its text in UTF-8."""
 
 import codecs
 import io
-import lzma
-import zipfile
-import zlib
 from collections.abc import Generator, Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing
 from functools import partial
-from pathlib import Path, PurePosixPath
-from typing import IO, Any, BinaryIO, TextIO
+from typing import Any, BinaryIO
 
-from affectcore.errors import InputError, examples, notify
+from affectcore.errors import InputError, notify
 from affectcore.outputs import PathLike
 from affectcore.resources import require_memory
+from affectcore.unpacking import unpacked
 
 MAX_LINE_BYTES = 16 << 20
 MAX_TABLE_BYTES = 1 << 30
@@ -22,58 +19,15 @@ _CHUNK = 1 << 20
 _PIECE = 1 << 14  # Decoding whole chunks fragments the heap, which then grows with the file.
 _ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
 _NOT_ASCII = bytes(range(128, 256))
-_WORKBOOK_PARTS = {"[Content_Types].xml", "mimetype"}
 _REMEDY = "Save it as UTF-8, or name its encoding with encoding= (--encoding)."
 # charset-normalizer's own bound on how garbled real text may look.
 _MOST_CHAOS = 0.2
 _MEMORY_PER_BYTE = 4  # The chunks, their text and its cells.
 
 
-def _only_member(archive: zipfile.ZipFile, path: PathLike) -> str:
-    names = [
-        name
-        for name in archive.namelist()
-        if not name.endswith("/")
-        and not name.startswith("__MACOSX/")
-        and not PurePosixPath(name).name.lower().startswith((".", "readme", "licen"))
-    ]
-    if len(names) != 1:
-        raise InputError(
-            f"{path} holds {len(names)} files ({examples(names)}). Unpack it and pass one of them."
-        )
-    return names[0]
-
-
-@contextmanager
-def open_bytes(path: PathLike) -> Iterator[IO[bytes]]:
-    """The content of a plain, gz, bz2 or xz file, or a zip's one file. "-" is standard input."""
-    from isal import isal_zlib
-    from xopen import xopen
-
-    inflating: Any = isal_zlib.error  # Its stub does not say that it is a class.
-    damage = (EOFError, zlib.error, inflating, lzma.LZMAError, zipfile.BadZipFile)
-    file = Path("/dev/stdin" if str(path) == "-" else path).expanduser()
-    try:
-        if file.is_file() and zipfile.is_zipfile(file):
-            with zipfile.ZipFile(file) as archive:
-                if _WORKBOOK_PARTS.isdisjoint(archive.namelist()):
-                    with archive.open(_only_member(archive, path)) as member:
-                        yield member
-                    return
-        # Given an open file, xopen goes by its content and not by its name.
-        with file.open("rb") as raw, xopen(raw, "rb", threads=0) as stream:
-            yield stream
-    except damage as error:
-        raise InputError(f"{path} is truncated or damaged: {error}.") from error
-    except (OSError, RuntimeError) as error:  # zipfile raises the latter for a password.
-        raise InputError(
-            f"Cannot read {path}: {getattr(error, 'strerror', None) or error}."
-        ) from error
-
-
 def _chunks(path: PathLike) -> Generator[bytes, None, None]:
-    with open_bytes(path) as stream:
-        yield from iter(partial(stream.read, _CHUNK), b"")
+    with unpacked(path) as content:
+        yield from iter(partial(content.data.read, _CHUNK), b"")
 
 
 def _encoding_of(sample: bytes, path: PathLike) -> str:
@@ -171,8 +125,3 @@ class _Stream(io.RawIOBase):
 def open_utf8(path: PathLike, encoding: str | None = None) -> BinaryIO:
     """A text file as a stream of valid UTF-8, with its line ends as they are."""
     return io.BufferedReader(_Stream(as_utf8(_chunks(path), path, encoding)), _CHUNK)
-
-
-def open_text(path: PathLike, encoding: str | None = None, newline: str | None = None) -> TextIO:
-    """A text file, decompressed and decoded as it is read. `newline` is as for `open`."""
-    return io.TextIOWrapper(open_utf8(path, encoding), encoding="utf-8", newline=newline)

@@ -1,58 +1,32 @@
-"""CSV and its relatives: finding the separator and splitting the text into cells."""
+"""CSV and its relatives: finding the separator, and the grid of cells."""
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import islice
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from affectcore.resources import require_memory
-from affectcore.tables.grid import Grid, Row, from_rows, trim
+from affectcore.tables.cells import trim
+from affectcore.tables.fields import (
+    SEPARATORS,
+    declared_separator,
+    is_regular,
+    split_regular,
+    split_rows,
+)
+from affectcore.tables.grid import Grid, Row, from_rows
 from affectcore.tables.names import names_words
 from affectcore.tables.numbers import is_number
-
-# A tie goes to the earlier, as commas also occur inside numbers.
-SEPARATORS = "\t;|, "
-NO_SEPARATOR = "\x1f"
 
 _SAMPLE_BYTES = 1 << 17
 _SAMPLE_ROWS = 200
 _FEWEST_ROWS = 20
 _ARROW_CELL_BYTES, _PYTHON_CELL_BYTES = 24, 90
 _QUOTED_OR_CR = re.compile(rb'("(?<![^\n,\t]")(?:[^"]|"")*+"(?=[\n,\t]))|\r\n?')
-_DECLARED = re.compile(rb'"?sep=([\t ;|,:])"?[,;]*(?=\n)')
-
-
-def split_rows(text: str, separator: str) -> Iterator[Row]:
-    """Each row with its line number. A quote that encloses no whole field is a plain character."""
-    spaced = separator == " "
-    ends = r" \t\n" if spaced else re.escape(separator) + r"\n"
-    gap = r"[ \t]*" if spaced else " *"
-    after = "" if spaced else " *"
-    inside = r'(?:[^"]|"")*+'
-    if separator in "\t ":
-        # Quotes are often bare in these files, so a pair of them may not swallow whole rows.
-        inside = rf'(?:[^"\n]|"")*+|(?:[^"{separator}]|"")*+'
-    field = re.compile(rf'{gap}(?:"({inside})"{after}(?![^{ends}])|([^{ends}]*))')
-    position, line = 0, 1
-    while position < len(text):
-        start, end = position, text.index("\n", position)
-        if text.find('"', start, end) < 0:
-            yield line, text[start:end].split(None if spaced else separator)
-            position, line = end + 1, line + 1
-            continue
-        cells = []
-        while match := field.match(text, position):
-            cells.append(match[2] if match[1] is None else match[1].replace('""', '"'))
-            position = match.end() + 1
-            if text[position - 1] == "\n":
-                break
-        yield line, cells
-        line += text.count("\n", start, position)
 
 
 def _sample_rows(content: bytes, separator: str) -> list[Row]:
@@ -99,34 +73,6 @@ def _table_separator(content: bytes) -> str:
     return best if scores[best] else list_separator(content) or ","
 
 
-def _regular_columns(content: memoryview, separator: str, width: int) -> list[pa.Array] | None:
-    """Arrow's much faster split, if each line is one row of `width` plainly quoted fields."""
-    from pyarrow import csv
-
-    names = [str(position) for position in range(width)]
-    try:
-        table = csv.read_csv(
-            pa.BufferReader(content),
-            csv.ReadOptions(column_names=names, use_threads=False, block_size=1 << 22),
-            csv.ParseOptions(delimiter=separator, ignore_empty_lines=False),
-            csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()), check_utf8=False),
-        )
-    except pa.ArrowInvalid:
-        return None
-    return [column.combine_chunks() for column in table.columns]
-
-
-def _plainly_quoted(content: bytes, start: int, separator: str) -> bool:
-    if content.find(b"\r", start) >= 0:
-        return False
-    if content.find(b'"', start) < 0:
-        return True
-    ends = rf"\x{ord(separator):02x}\n"
-    field = rf'"(?:[^"\n]|"")*"| *(?:[^" {ends}][^{ends}]*)?'
-    text = pa.array([content[start:]], pa.large_binary())
-    return bool(pc.match_substring_regex(text, f"^(?:(?:{field})[{ends}])*$")[0].as_py())
-
-
 def _with_regular_body(content: bytes, source: str, separator: str) -> Grid | None:
     # Titles and headers are irregular, so the first rows are split in the general way.
     *top, (first_line, cells) = _sample_rows(content, separator)
@@ -136,15 +82,15 @@ def _with_regular_body(content: bytes, source: str, separator: str) -> Grid | No
     for _ in range(first_line - 1):
         start = content.index(b"\n", start) + 1
     head = from_rows(top, source, "text", separator)
-    width = len(cells)
-    if width > len(head.columns) or not _plainly_quoted(content, start, separator):
+    width, rest = len(cells), content[start:]
+    if width > len(head.columns) or not is_regular(rest, separator, multiline=False):
         return None
     require_room(content, source, len(head.columns), _ARROW_CELL_BYTES)
-    body = _regular_columns(memoryview(content)[start:], separator, width)
+    body = split_regular(rest, separator, width)
     if body is None:
         return None
     spaces = (space.encode() for space in " \t\v\f\0" if space != separator)
-    if not content.isascii() or any(content.find(space, start) >= 0 for space in spaces):
+    if not rest.isascii() or any(space in rest for space in spaces):
         body = list(map(trim, body))
     count = len(body[0])
     body += [pa.repeat("", count)] * (len(head.columns) - width)
@@ -179,9 +125,8 @@ def unix_lines(content: bytes) -> bytes:
 
 def read(content: bytes, source: str, separator: str | None = None) -> Grid:
     """The cells of text in UTF-8, with `unix_lines`."""
-    if declared := _DECLARED.match(content):
-        separator, content = declared[1].decode(), content[declared.end() :]
-    separator = separator or _table_separator(content)
+    declared, content = declared_separator(content)
+    separator = declared or separator or _table_separator(content)
     if grid := _with_regular_body(content, source, separator):
         return grid
     require_room(content, source, len(_sample_rows(content, separator)[-1][1]))

@@ -1,6 +1,5 @@
 """CSV and TSV, formatted a column at a time."""
 
-import json
 from collections.abc import Iterator
 from functools import partial
 from itertools import chain
@@ -13,11 +12,11 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from affectcore import _core
+from affectcore.tables.cells import as_text
 from affectcore.tables.escaping import SIGNS, SPACES, enclose, escape
 from affectcore.tables.names import is_called_word
 from affectcore.threads import threaded
 
-_TEXT = pa.large_string()
 # Every usual separator, as a spreadsheet may split at another than ours.
 _NEEDS_QUOTES = '",;\t\r\n'
 # Text needs quotes or an apostrophe only if it has one of these bytes, and most words have none.
@@ -25,20 +24,6 @@ _FIRST_BYTES = {character.encode()[0] for character in _NEEDS_QUOTES + SIGNS + S
 _SUSPECT = bytes(byte in _FIRST_BYTES for byte in range(256))
 _MOST_THREADS = 8  # Each holds a few pieces, and more would only wait for the disk.
 _Fields = NDArray[Any] | tuple[NDArray[np.int64], NDArray[np.uint8]]
-
-
-def nan_as_null(column: pa.Array) -> pa.Array:
-    is_float = pa.types.is_float32(column.type) or pa.types.is_float64(column.type)
-    return pc.if_else(pc.is_nan(column), None, column) if is_float else column
-
-
-def as_text(column: pa.Array) -> pa.Array:
-    """Any column as text: floats in their shortest exact form, lists and records as JSON."""
-    if pa.types.is_nested(column.type) or "binary" in str(column.type):
-        cells = column.to_pylist()
-        texts = [c if c is None else json.dumps(c, ensure_ascii=False, default=str) for c in cells]
-        return pa.array(texts, _TEXT)
-    return pc.cast(nan_as_null(column), _TEXT)
 
 
 def _buffers(cells: pa.Array) -> tuple[NDArray[np.int64], NDArray[np.uint8]]:

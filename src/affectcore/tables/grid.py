@@ -7,11 +7,11 @@ from typing import Literal
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from affectcore.errors import InputError
 from affectcore.resources import require_memory
+from affectcore.tables.cells import trim
 from affectcore.tables.escaping import SPACES
 
 MAX_COLUMNS = 16_384
@@ -34,10 +34,6 @@ class Grid:
     def rows(self, count: int) -> list[tuple[str, ...]]:
         """The first rows."""
         return list(zip(*(column[:count].to_pylist() for column in self.columns), strict=True))
-
-
-def trim(cells: pa.Array) -> pa.Array:
-    return pc.utf8_trim(cells, SPACES)
 
 
 def check_width(width: int, source: str) -> None:

@@ -8,6 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from affectcore.arrays import Mask
 from affectcore.errors import InputError, examples, notify
 from affectcore.tables.escaping import unescape
 from affectcore.tables.grid import Grid
@@ -15,8 +16,6 @@ from affectcore.tables.header import HEAD_ROWS, Header, find_header
 from affectcore.tables.names import names_words
 from affectcore.tables.numbers import is_number
 from affectcore.tables.table import Table
-
-Mask = NDArray[np.bool_]
 
 _EVERYONE = re.compile(r"\b(all|total|overall|combined)\b", re.IGNORECASE)
 
@@ -55,7 +54,7 @@ def _with_row_names(grid: Grid) -> Grid:
     return replace(grid, columns=columns, widths=np.full_like(grid.widths, width))
 
 
-def _remarks(grid: Grid, header: Header, filled: NDArray[np.bool_], rows: Mask) -> Mask:
+def _remarks(grid: Grid, header: Header, filled: Mask, rows: Mask) -> Mask:
     """Lone cells that are section titles or footnotes, not words without a rating."""
     lone = rows & filled[0] & (filled.sum(axis=0) == 1)
     if not header.numeric or not lone.any():
@@ -87,7 +86,7 @@ def _without_subgroups(grid: Grid, rows: Mask, titles: NDArray[np.intp]) -> Mask
     return np.asarray(first)
 
 
-def _check_widths(grid: Grid, header: Header, filled: NDArray[np.bool_], rows: Mask) -> None:
+def _check_widths(grid: Grid, header: Header, filled: Mask, rows: Mask) -> None:
     """A row may lack trailing text cells or have extra empty ones; else its cells have slipped."""
     if header.row is None:
         expected = int(np.bincount(grid.widths[rows]).argmax())

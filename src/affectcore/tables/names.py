@@ -1,8 +1,10 @@
 """What a column's name says about it, and which column holds the words."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import chain, count
 
+from affectcore.errors import InputError, examples
 from affectcore.tables.numbers import is_number
 
 _WORD = frozenset(
@@ -25,6 +27,29 @@ def name_parts(name: str) -> list[str]:
 def plain(name: str) -> str:
     """A name without the differences of case and spacing that nobody means."""
     return " ".join(name.casefold().split())
+
+
+def matching_name(wanted: str, known: Sequence[str]) -> str | None:
+    """`wanted` as it is spelled among `known`: exactly, or else regardless of case and spacing."""
+    alike = [wanted] if wanted in known else [n for n in known if plain(n) == plain(wanted)]
+    return alike[0] if len(alike) == 1 else None
+
+
+def find_name(wanted: str, known: Sequence[str], source: str) -> int:
+    """The position of the `matching_name`, which must exist."""
+    if (name := matching_name(wanted, known)) is None:
+        listed = examples(filter(None, known), 20)
+        raise InputError(f"{source} has no column {wanted!r}. Its columns are {listed}.")
+    return known.index(name)
+
+
+def distinct(names: Iterable[str]) -> list[str]:
+    """The names, with a number after each that repeats an earlier one."""
+    taken: dict[str, None] = {}
+    for name in names:
+        choices = chain([name], (f"{name}_{copy}" for copy in count(2)))
+        taken[next(choice for choice in choices if choice not in taken)] = None
+    return list(taken)
 
 
 def is_called_word(name: str) -> bool:

@@ -1,6 +1,7 @@
 """Parquet, which keeps names, types and text as they are."""
 
 from collections.abc import Iterator
+from contextlib import contextmanager
 from itertools import chain
 from pathlib import Path
 
@@ -8,19 +9,25 @@ import numpy as np
 import pyarrow as pa
 
 from affectcore.errors import InputError
-from affectcore.tables.delimited_output import as_text, nan_as_null
+from affectcore.tables.cells import as_text, nan_as_null
 from affectcore.tables.table import Table
 
 MAGIC = b"PAR1"
 
 
+@contextmanager
+def reporting_damage(source: str) -> Iterator[None]:
+    try:
+        yield
+    except (pa.ArrowException, OSError) as error:
+        raise InputError(f"{source} is a truncated or damaged Parquet file: {error}") from error
+
+
 def read(content: bytes, source: str) -> Table:
     import pyarrow.parquet as pq
 
-    try:
+    with reporting_damage(source):
         table = pq.ParquetFile(pa.BufferReader(content)).read()
-    except (pa.ArrowException, OSError) as error:
-        raise InputError(f"{source} is a truncated or damaged Parquet file: {error}") from error
     names = ["" if name.startswith("__index_level_") else name for name in table.column_names]
     columns = [
         column if pa.types.is_float64(column.type) else as_text(column).fill_null("")

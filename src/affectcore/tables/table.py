@@ -1,7 +1,5 @@
 """Named columns of cells, read as words or as numbers on request."""
 
-import unicodedata
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -12,22 +10,12 @@ from numpy.typing import NDArray
 
 from affectcore.errors import InputError, examples, notify
 from affectcore.tables import names, numbers
+from affectcore.tables.cells import composed
 from affectcore.tables.escaping import unescape
 from affectcore.tables.grid import Kind
 
 MAX_WORD_LENGTH = 10_000
 _SAMPLE = 200
-
-
-def find_name(wanted: str, known: Sequence[str], source: str) -> int:
-    """The position of a column, by its exact name or else regardless of case and spacing."""
-    if wanted in known:
-        return known.index(wanted)
-    alike = [p for p, name in enumerate(known) if names.plain(name) == names.plain(wanted)]
-    if len(alike) != 1:
-        listed = examples(filter(None, known), 20)
-        raise InputError(f"{source} has no column {wanted!r}. Its columns are {listed}.")
-    return alike[0]
 
 
 @dataclass(frozen=True)
@@ -53,7 +41,7 @@ class Table:
         if name not in self.names and str(name) in numbered:
             return numbered.index(str(name))
         if name is not None:
-            return find_name(name, self.names, self.source)
+            return names.find_name(name, self.names, self.source)
         for position, heading in enumerate(self.names):
             if heading.lower() == "word":
                 return position
@@ -137,12 +125,3 @@ class Table:
                 "cell, or choose other columns with columns= (--columns)."
             )
         return values
-
-
-def composed(words: pa.Array) -> pa.Array:
-    """Words in NFC, so that composed and decomposed accents match."""
-    accented = pc.invert(pc.string_is_ascii(words))
-    changed = [unicodedata.normalize("NFC", word) for word in words.filter(accented).to_pylist()]
-    return (
-        pc.replace_with_mask(words, accented, pa.array(changed, words.type)) if changed else words
-    )

@@ -8,6 +8,7 @@ import pyarrow as pa
 from affectcore.errors import InputError, notify
 from affectcore.outputs import PathLike
 from affectcore.tables import delimited
+from affectcore.tables.fields import NO_SEPARATOR
 from affectcore.tables.grid import Grid, from_rows
 from affectcore.tables.header import HEAD_ROWS, find_header
 from affectcore.tables.layout import arrange
@@ -47,15 +48,13 @@ def _from_text(content: bytes, path: PathLike) -> Table:
         return _each_cell(grid)
     is_csv = not {".csv", ".tsv"}.isdisjoint(suffix.lower() for suffix in Path(path).suffixes)
     if is_csv or content.count(b'"\n') == line_count:
-        return arrange(delimited.read(content, source, delimited.NO_SEPARATOR))
+        return arrange(delimited.read(content, source, NO_SEPARATOR))
     delimited.require_room(content, source, columns=1)
     lines = enumerate(content.decode().split("\n"), start=1)
     return _each_cell(from_rows(((number, [line]) for number, line in lines), source, "text"))
 
 
-def read_words(path: PathLike, encoding: str | None = None) -> list[str]:
-    """The words of a list or a table, in order, repeats included."""
+def read_word_list(path: PathLike, encoding: str | None = None) -> Table:
+    """A list of words as a table of one column, or any other table as it is."""
     content = read_content(path, encoding)
-    table = content if isinstance(content, Table) else _from_text(content, path)
-    position = table.word_position() if len(table.columns) > 1 else 0
-    return list(filter(None, table.words(position).to_pylist()))
+    return content if isinstance(content, Table) else _from_text(content, path)

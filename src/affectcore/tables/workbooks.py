@@ -2,11 +2,15 @@
 
 import io
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from itertools import chain
 
-from affectcore.errors import InputError
+from affectcore.errors import InputError, examples, notify
 from affectcore.resources import require_memory
 from affectcore.tables.grid import Grid, from_rows
+from affectcore.tables.layout import arrange
+from affectcore.tables.numbers import is_number
+from affectcore.tables.table import Table
 
 MAGIC = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _REMEDY = "Save the table as CSV."
@@ -19,7 +23,7 @@ def _text(cell: object) -> str:
     return str(cell).lower() if isinstance(cell, bool) else str(cell)
 
 
-def sheets(content: bytes, source: str) -> Iterator[tuple[str, Grid]]:
+def _sheets(content: bytes, source: str) -> Iterator[tuple[str, Grid]]:
     """Each visible sheet that has cells, with its name."""
     from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
@@ -41,3 +45,29 @@ def sheets(content: bytes, source: str) -> Iterator[tuple[str, Grid]]:
         raise InputError(
             f"{source} is damaged, locked, too large or not a workbook ({error}). {_REMEDY}"
         ) from error
+
+
+def one_sheet(content: bytes, source: str, choose: Callable[[dict[str, Grid]], str]) -> Grid:
+    """The sheet that `choose` names, with a notice about any others."""
+    grids = dict(_sheets(content, source))
+    if not grids:
+        raise InputError(f"{source} is empty.")
+    grid = grids.pop(chosen := choose(grids))
+    if grids:
+        notify(f"{source}: the sheet {chosen!r} was read, and not {examples(grids)}.")
+    return grid
+
+
+def _has_numbers(grid: Grid) -> bool:
+    return len(grid.columns) > 1 and any(map(is_number, chain.from_iterable(grid.rows(100))))
+
+
+def _sheet_of_numbers(grids: dict[str, Grid]) -> str:
+    """The first sheet with numbers that is not dwarfed by another, as notes and summaries are."""
+    tables = [name for name, grid in grids.items() if _has_numbers(grid)] or list(grids)
+    most = max(len(grids[name].lines) for name in tables)
+    return next(name for name in tables if 2 * len(grids[name].lines) >= most)
+
+
+def read(content: bytes, source: str) -> Table:
+    return arrange(one_sheet(content, source, _sheet_of_numbers))

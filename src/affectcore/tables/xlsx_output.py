@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 
 from affectcore.errors import InputError
 from affectcore.progress import tracked
-from affectcore.tables.delimited_output import as_text
+from affectcore.tables.cells import as_text
 from affectcore.tables.escaping import escape
 from affectcore.tables.names import is_called_word
 

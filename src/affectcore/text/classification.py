@@ -15,12 +15,13 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.utils.validation import check_is_fitted
 
 from affectcore.arrays import Floats, Mask
-from affectcore.errors import InputError, examples
+from affectcore.errors import InputError, check_level, examples
 from affectcore.ratings import RatingsLike
 from affectcore.text.batches import Texts
 from affectcore.text.recipe import polar_norm
 from affectcore.text.scorer import TextScorer
 from affectcore.text.sources import NormsLike, as_norms
+from affectcore.validation.statistics import proportion_interval
 
 
 class _TextEstimator(BaseEstimator):  # type: ignore[misc]
@@ -134,8 +135,8 @@ def _correct(labels: ArrayLike, predicted: ArrayLike) -> Mask:
 def accuracy(labels: ArrayLike, predicted: ArrayLike, level: float = 0.95) -> Accuracy:
     """The share of right predictions, with Wilson's interval."""
     correct = _correct(labels, predicted)
-    interval = stats.binomtest(int(correct.sum()), len(correct)).proportion_ci(level, "wilson")
-    return Accuracy(float(correct.mean()), float(interval.low), float(interval.high), len(correct))
+    check_level(level)
+    return Accuracy(*proportion_interval(int(correct.sum()), len(correct), level), len(correct))
 
 
 def compare_accuracy(labels: ArrayLike, first: ArrayLike, second: ArrayLike) -> AccuracyComparison:

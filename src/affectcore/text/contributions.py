@@ -102,20 +102,9 @@ class Comparison:
         )
 
 
-def _welch(groups: pd.DataFrame, difference: float) -> tuple[tuple[float, float], float]:
-    from scipy.special import stdtr, stdtrit  # scipy.stats takes longer to import than we to run.
-
-    variances = (groups["sd"] ** 2 / groups["scored"]).to_numpy()
-    error = np.sqrt(variances.sum())
-    if not error > 0:  # A group of one text, or no variation.
-        return (np.nan, np.nan), np.nan
-    freedom = error**4 / (variances**2 / (groups["scored"].to_numpy() - 1)).sum()
-    margin = float(stdtrit(freedom, 0.975) * error)
-    p_value = float(2 * stdtr(freedom, -abs(difference) / error))
-    return (difference - margin, difference + margin), p_value
-
-
 def compare(first: Tally, second: Tally, norm: str, names: tuple[str, str]) -> Comparison:
+    from affectcore.validation.statistics import compare_means  # Scoring needs no SciPy.
+
     if names[0] == names[1]:
         raise InputError(f"Both groups are called {names[0]!r}.")
     rows, sides = [], []
@@ -136,4 +125,6 @@ def compare(first: Tally, second: Tally, norm: str, names: tuple[str, str]) -> C
     words["shift"] = ours["share"].fillna(0) - theirs["share"].fillna(0)
     words["contribution"] = words["shift"] * (words["value"] - reference)
     ordered = _strongest_first(words.reset_index())
-    return Comparison(norm, groups, difference, *_welch(groups, difference), reference, ordered)
+    test = compare_means(difference, groups["sd"].to_numpy(), groups["scored"].to_numpy())
+    interval = test.difference.low, test.difference.high
+    return Comparison(norm, groups, difference, interval, test.p, reference, ordered)

@@ -10,8 +10,8 @@ import pyarrow.compute as pc
 from affectcore.errors import InputError, examples
 from affectcore.outputs import PathLike, check_outputs
 from affectcore.tables import check_table_path, write_table
-from affectcore.tables.delimited_output import as_text
-from affectcore.tables.table import find_name
+from affectcore.tables.cells import as_text
+from affectcore.tables.names import find_name
 from affectcore.text import contributions
 from affectcore.text.corpus import Corpus
 from affectcore.text.scorer import COUNTS, TextScorer

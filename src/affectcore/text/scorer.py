@@ -9,8 +9,9 @@ import pyarrow as pa
 
 from affectcore._core.text import Batch
 from affectcore.errors import InputError, examples
+from affectcore.languages import base_language
 from affectcore.resources import new_run
-from affectcore.tables.table import find_name
+from affectcore.tables.names import find_name
 from affectcore.text import contributions, english
 from affectcore.text.batches import Texts, as_text, batches, index_of
 from affectcore.text.lexicon import Lexicon
@@ -70,7 +71,7 @@ class TextScorer:
                 f"The scores have their own column {examples(taken)}. Rename that norm, "
                 "or choose the others with columns= (--columns)."
             )
-        in_english = (source.language or "en").lower()[:3] in ("en", "en-", "en_")
+        in_english = base_language(source.language or "en") == "en"
         if not in_english and (parts or negators == english.NEGATORS):
             raise InputError(
                 f"The norms are in {source.language!r}, but the built-in negators and parts of "

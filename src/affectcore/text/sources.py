@@ -3,10 +3,8 @@
 import os
 import threading
 import warnings
-import zipfile
 from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 from unicodedata import normalize
 
@@ -14,6 +12,8 @@ import numpy as np
 import pandas as pd
 
 from affectcore.errors import Notice
+from affectcore.languages import with_final_sigma
+from affectcore.norms.archive import is_archive
 from affectcore.ratings import Ratings, RatingsLike, as_ratings
 from affectcore.ratings.columns import HUMAN, norm_columns
 from affectcore.tables import read_table
@@ -36,10 +36,9 @@ class Estimator:
 
     def __call__(self, words: list[str]) -> pd.DataFrame:
         """A row for each word as the tokeniser spells it; NaN for one without a vector."""
-        # Folding turns a final sigma into the form that no Greek word ends in.
-        usual = [word[:-1] + "ς" if word.endswith("σ") else word for word in words]
+        usual = [normalize("NFC", with_final_sigma(word)) for word in words]
         with _ESTIMATING, warnings.catch_warnings(action="ignore", category=Notice):
-            estimates = self.model.predict([normalize("NFC", word) for word in usual])
+            estimates = self.model.predict(usual)
         return estimates[self.norms].set_axis(pd.Index(words, name="word"))
 
 
@@ -51,15 +50,6 @@ class Norms:
     midpoints: dict[str, float]
     language: str | None
     estimate: Estimator | None = None
-
-
-def is_model_file(norms: object) -> bool:
-    if not isinstance(norms, str | os.PathLike) or not os.path.isfile(norms):  # noqa: PTH113
-        return False
-    if zipfile.is_zipfile(norms):
-        with zipfile.ZipFile(norms) as archive:
-            return any(name.endswith(".npy") for name in archive.namelist())
-    return Path(norms).suffix == ".model"
 
 
 def _midpoints(ratings: Ratings, table: pd.DataFrame) -> dict[str, float]:
@@ -107,7 +97,7 @@ def _from_table(norms: RatingsLike, columns: str | Sequence[str] | None) -> Norm
 
 
 def as_norms(norms: Any, columns: str | Sequence[str] | None) -> Norms:
-    if is_model_file(norms):
+    if isinstance(norms, str | os.PathLike) and is_archive(norms):
         from affectcore.norms import load_model
 
         norms = load_model(norms)

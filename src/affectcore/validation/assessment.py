@@ -11,6 +11,7 @@ from affectcore.errors import InputError, examples
 from affectcore.lexical import LOG_FREQUENCY
 from affectcore.ratings import Ratings
 from affectcore.ratings.columns import HIGH, LOW, norm_columns
+from affectcore.tables.names import matching_name
 from affectcore.validation import accuracy, statistics
 from affectcore.validation.contamination import contamination
 from affectcore.validation.covariates import (
@@ -20,7 +21,7 @@ from affectcore.validation.covariates import (
     columns_of,
     given_covariates,
 )
-from affectcore.validation.matching import FEWEST_WORDS, among, find_name, rows_for
+from affectcore.validation.matching import FEWEST_WORDS, among, rows_for
 from affectcore.validation.results import Provenance, Validation
 
 
@@ -84,7 +85,7 @@ def agreement(pairs: Mapping[str, pd.DataFrame], other: Ratings, independent: bo
     """The agreement table. Either `other` is the `independent` set, or the pairs' ratings are."""
     rows = {}
     for norm, words in pairs.items():
-        if name := find_name(norm, norm_columns(other.means)):
+        if name := matching_name(norm, norm_columns(other.means)):
             both = words.assign(other=rows_for(words.index, other.means[[name]].dropna())[name])
             estimates, human, others = both[["estimate", "human", "other"]].dropna().to_numpy().T
             if len(human) < FEWEST_WORDS or statistics.is_constant(others):

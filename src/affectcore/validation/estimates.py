@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, cast
 
 import pandas as pd
 
-from affectcore.errors import InputError, examples, notify
+from affectcore.errors import InputError, check_level, examples, notify
 from affectcore.norms import defaults
 from affectcore.norms.methods import METHODS
 from affectcore.ratings import Ratings, RatingsLike, as_ratings
@@ -94,8 +94,7 @@ def validate(
         level: The level of the `_low` and `_high` columns, if a table has them.
     """
     check_test(test)
-    if not 0 < level < 1:
-        raise InputError(f"The level must lie between 0 and 1, as in 0.9, not {level!r}.")
+    check_level(level)
     given = None if human is None else named(as_ratings(human), "the given table")
     own: Ratings | None
     if model := _as_model(estimates):

@@ -7,12 +7,13 @@ import pandas as pd
 
 from affectcore.arrays import Mask
 from affectcore.errors import InputError, examples
+from affectcore.ratings.columns import UNNAMED
+from affectcore.tables.names import matching_name
+from affectcore.vectors.lookup import fold
 
 #: No correlation is reported for fewer words.
 FEWEST_WORDS = 10
 
-# What the values of a plain dict, or of a Series without a name, are called.
-_UNNAMED = "rating"
 
 #: Norms to use: names, or a mapping from the estimates' names to the ratings'.
 Columns = str | Sequence[str] | Mapping[str, str] | None
@@ -24,7 +25,7 @@ def among(words: pd.Index, others: pd.Index) -> Mask:
 
 
 def _folded(words: pd.Index) -> pd.Index:
-    folded: pd.Index = pd.Index([word.casefold().replace("_", " ") for word in words.tolist()])
+    folded: pd.Index = pd.Index(list(map(fold, words.tolist())))
     return folded
 
 
@@ -39,15 +40,8 @@ def rows_for(words: pd.Index, table: pd.DataFrame) -> pd.DataFrame:
     return table.reset_index(drop=True).reindex(places).set_axis(words)
 
 
-def find_name(name: str, names: Sequence[str]) -> str | None:
-    """`name` as `names` spell it."""
-    if name in names:
-        return name
-    return next((other for other in names if other.casefold() == name.casefold()), None)
-
-
 def _required(name: str, names: Sequence[str], side: str) -> str:
-    if (found := find_name(name, names)) is None:
+    if (found := matching_name(name, names)) is None:
         raise InputError(f"The {side} have no norm {name!r}. They have {examples(names, 12)}.")
     return found
 
@@ -65,8 +59,8 @@ def paired_norms(
             _required(ours, estimated, "estimates"): _required(theirs, rated, "human ratings")
             for ours, theirs in columns.items()
         }
-    shared = {name: found for name in estimated if (found := find_name(name, rated))}
-    if len(estimated) == len(rated) == 1 and _UNNAMED in (*estimated, *rated):
+    shared = {name: found for name in estimated if (found := matching_name(name, rated))}
+    if len(estimated) == len(rated) == 1 and UNNAMED in (*estimated, *rated):
         return {estimated[0]: rated[0]}
     if not shared:
         ours, theirs = estimated[0], rated[0]

@@ -1,4 +1,7 @@
-"""Correlations, errors and the tests between them, on plain numbers and arrays."""
+"""Correlations, errors and the tests between them, on plain numbers and arrays.
+
+They rest on scipy.special, as scipy.stats takes longer to import than a command takes to run.
+"""
 
 import math
 from typing import NamedTuple
@@ -62,7 +65,7 @@ def _fisher(r: float) -> float:
     return math.atanh(min(max(r, -_ALMOST_ONE), _ALMOST_ONE))
 
 
-def _two_sided_t(t: float, freedom: int) -> float:
+def _two_sided_t(t: float, freedom: float) -> float:
     return float(2 * special.stdtr(freedom, -abs(t)))
 
 
@@ -88,11 +91,12 @@ def rmse_interval(errors: Floats) -> Interval:
     return Interval(*(math.sqrt(max(bound, 0)) for bound in mean_interval(errors**2)))
 
 
-def proportion_interval(hits: int, n: int) -> Interval:
+def proportion_interval(hits: int, n: int, level: float = 1 - ALPHA) -> Interval:
     """Wilson's score interval."""
-    centre = (hits + _Z**2 / 2) / (n + _Z**2)
-    margin = _Z * math.sqrt(hits * (n - hits) / n + _Z**2 / 4) / (n + _Z**2)
-    return Interval(hits / n, centre - margin, centre + margin)
+    z = float(special.ndtri((1 + level) / 2))
+    centre = (hits + z**2 / 2) / (n + z**2)
+    margin = z * math.sqrt(hits * (n - hits) / n + z**2 / 4) / (n + z**2)
+    return Interval(hits / n, max(centre - margin, 0.0), min(centre + margin, 1.0))
 
 
 def _zou(first: Interval, second: Interval, link: float) -> Interval:
@@ -133,6 +137,18 @@ def compare_dependent(first: float, second: float, between: float, n: int) -> Co
     link = covariance / max((1 - first**2) * (1 - second**2), 1e-12)
     interval = _zou(correlation_interval(first, n), correlation_interval(second, n), link)
     return Comparison(interval, t, _two_sided_t(t, n - 3))
+
+
+def compare_means(difference: float, sds: Floats, counts: Floats) -> Comparison:
+    """Welch's t for two groups; NaN for a group of one, or without any variation."""
+    variances = sds**2 / counts
+    error = float(np.sqrt(variances.sum()))
+    if not error > 0:
+        return Comparison(Interval(difference, math.nan, math.nan), math.nan, math.nan)
+    t, freedom = difference / error, error**4 / (variances**2 / (counts - 1)).sum()
+    margin = float(special.stdtrit(freedom, 1 - ALPHA / 2) * error)
+    interval = Interval(difference, difference - margin, difference + margin)
+    return Comparison(interval, t, _two_sided_t(t, freedom))
 
 
 def compare_rmse(first: Floats, second: Floats) -> Interval:

@@ -3,12 +3,11 @@
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import closing
-from numbers import Integral
 from pathlib import Path
 
 import numpy as np
 
-from affectcore.errors import InputError, notify
+from affectcore.errors import InputError, notify, whole_number
 from affectcore.outputs import PathLike
 from affectcore.progress import task
 from affectcore.vectors.formats import open_format
@@ -99,7 +98,7 @@ def load_vectors(
     member: str | None = None,
     language: str | None = None,
 ) -> Vectors:
-    """Load a word2vec, GloVe or fastText file, plain or packed as gz, bz2, xz or zip.
+    """Load a word2vec, GloVe or fastText file, plain or packed as gz, bz2, xz, zst or zip.
 
     Args:
         path: The file. Its format is told from its content.
@@ -109,8 +108,7 @@ def load_vectors(
         member: The file to read, in a zip archive that holds several.
         language: Keep the keys with this ConceptNet prefix (`/c/en/` for "en"), and remove it.
     """
-    if limit is not None and (not isinstance(limit, Integral) or limit < 0):
-        raise InputError(f"limit must be a whole number of rows, not {limit!r}.")
+    limit = None if limit is None else whole_number("limit", limit, least=0)
     if str(path).startswith("hf:"):
         raise InputError(f"{path} is an encoder, not a file. Pass it as it is to fit or extend.")
     asked = None if words is None else word_list(words)

@@ -77,14 +77,11 @@ class Vectors(VectorSource):
 
     def __getitem__(self, word: str) -> Float32s:
         """The vector that `embed` gives the word."""
-        vector: Float32s
         if isinstance(word, str) and (row := self._rows.get(word)) is not None:
-            vector = self.matrix[row].copy()
-        elif (embedding := self.embed([word])).missing:
+            return np.array(self.matrix[row])
+        if (embedding := self.embed([word])).missing:
             raise KeyError(word)
-        else:
-            vector = embedding.matrix[0]
-        return vector
+        return np.asarray(embedding.matrix[0])
 
     def __repr__(self) -> str:
         return f"<Vectors {self.name!r}: {len(self):,} words, {self.dimension} dimensions>"

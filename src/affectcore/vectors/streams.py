@@ -1,45 +1,23 @@
-"""A vector file's bytes, whatever it is packed in."""
+"""A vector file's bytes, fetched ahead of their parser."""
 
-import bz2
 import io
-import lzma
-import os
 import re
 import zipfile
-import zlib
 from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
+from functools import partial
 from pathlib import Path, PurePosixPath
-from typing import Any
 
 import numpy as np
-from isal import igzip, igzip_lib
 
 from affectcore import _core
 from affectcore.errors import InputError
+from affectcore.unpacking import open_member, unpacked
 
 LOAD_LESS = "Load a part with words= or limit=, or pass the path itself, which is streamed."
 _CHUNK_BYTES = 4 << 20
 _HEAD_BYTES = 1 << 16
-_COMPRESSIONS: dict[str, tuple[bytes, Callable[[Any], Any]]] = {
-    "gzip": (rb"\x1f\x8b", igzip.open),
-    "bzip2": (rb"BZh\d(1AY&SY|\x17rE8P)", bz2.open),
-    "xz": (rb"\xfd7zXZ\0", lzma.open),
-}
-_DAMAGE: tuple[Any, ...] = (
-    OSError,
-    EOFError,
-    lzma.LZMAError,
-    zlib.error,
-    igzip_lib.IsalError,
-    zipfile.BadZipFile,
-    NotImplementedError,  # From zipfile, like the next, for a damaged directory.
-    UnicodeDecodeError,
-)
-_CLUTTER = re.compile(
-    r"(^|/)(__MACOSX/|\.|readme|licen[cs]e|copying)|\.(md|json|html?|pdf)$|/$", re.IGNORECASE
-)
 
 
 class Stream:
@@ -50,7 +28,7 @@ class Stream:
     ) -> None:
         self._data, self._packed, self._packed_size = data, packed, packed_size
         self.size = packed_size if data is packed and packed.seekable() else None
-        """Unknown for a pipe and for gz, bz2 and xz."""
+        """Unknown for a pipe and for a compressed file."""
         self.head = data.read(_HEAD_BYTES)
         while len(self.head) <= _core.vectors.MAX_ROW_BYTES and self.head.count(b"\n") < 2:
             if not (more := data.read(len(self.head))):
@@ -105,38 +83,17 @@ class Stream:
 @contextmanager
 def open_stream(path: Path, member: str | None) -> Iterator[Stream]:
     """Any fault inside the block becomes an InputError that names the file."""
-    packing = "file"
-    try:
-        with ExitStack() as stack:
-            data: Any
-            data = packed = stack.enter_context(path.open("rb"))
-            size = os.fstat(packed.fileno()).st_size
-            if packed.peek(4)[:4] in (b"PK\3\4", b"PK\5\6"):
-                packing = "zip archive"
-                archive = zipfile.ZipFile(packed)
-                entry = _choose_member(archive, member)
-                data = packed = stack.enter_context(_open_entry(archive, entry))
-                size = archive.getinfo(entry).file_size
-            elif member is not None:
-                raise InputError(f"it is not a zip archive, so it has no member {member!r}.")
-            for name, (magic, unpack) in _COMPRESSIONS.items():
-                if re.match(magic, data.peek(10)):
-                    packing, data = f"{name} stream", stack.enter_context(unpack(data))
-            yield Stream(data, packed, size)
-    except InputError as error:
-        raise InputError(f"Cannot read {path}: {error}") from None
-    except MemoryError:
-        raise InputError(f"Cannot read {path}: it does not fit in memory. {LOAD_LESS}") from None
-    except _DAMAGE as error:
-        state = "truncated" if isinstance(error, EOFError) else "damaged or truncated"
-        cause = getattr(error, "strerror", None) or (
-            f"it is a {state} {packing}. Download or copy it again"
-        )
-        raise InputError(f"Cannot read {path}: {cause}.") from error
+    with unpacked(path, partial(_choose_member, member=member)) as content:
+        if member is not None and not isinstance(content.packed, zipfile.ZipExtFile):
+            raise InputError(f"it is not a zip archive, so it has no member {member!r}.")
+        try:
+            yield Stream(*content)
+        except MemoryError:
+            raise InputError(f"it does not fit in memory. {LOAD_LESS}") from None
 
 
-def _choose_member(archive: zipfile.ZipFile, member: str | None) -> str:
-    names = [name for name in archive.namelist() if not _CLUTTER.search(name)]
+def _choose_member(archive: zipfile.ZipFile, files: list[str], member: str | None) -> str:
+    names = [name for name in files if not name.lower().endswith((".md", ".json"))]
     if member in archive.namelist():
         chosen = [member]
     else:
@@ -155,17 +112,8 @@ def _choose_member(archive: zipfile.ZipFile, member: str | None) -> str:
     return chosen[0]
 
 
-def _open_entry(archive: zipfile.ZipFile, name: str) -> Any:
-    try:
-        return archive.open(name)
-    except RuntimeError as error:
-        raise InputError(
-            f"{name} is encrypted, or packed in an unusual way. Unpack the archive first."
-        ) from error
-
-
 def _holds_numbers(archive: zipfile.ZipFile, name: str) -> bool:
     """False for notes and word lists: text whose first line does not end in a number."""
-    with _open_entry(archive, name) as entry:
+    with open_member(archive, name) as entry:
         head = entry.read(_HEAD_BYTES)
     return b"\0" in head or bool(re.match(rb"[^\n]*[ \t][-+.\de]*\d[ \r]*\n|[^\n]{1000}", head))

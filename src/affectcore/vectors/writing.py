@@ -7,8 +7,10 @@ from affectcore.arrays import Float32s
 from affectcore.errors import InputError, examples, notify
 from affectcore.outputs import PathLike, replacing
 from affectcore.progress import tracked
+from affectcore.threads import threaded
 
-_VALUES_PER_WRITE = 1 << 20
+_VALUES_PER_WRITE = 1 << 18
+_BREAK = re.compile("[\t\r\n]")
 
 
 def write_word2vec(words: list[str], matrix: Float32s, path: PathLike, binary: bool | None) -> None:
@@ -22,15 +24,21 @@ def write_word2vec(words: list[str], matrix: Float32s, path: PathLike, binary: b
     keys = _keys(words)
     step = max(_VALUES_PER_WRITE // matrix.shape[1], 1)
     spell = _binary_rows if binary else _text_rows
+
+    def lines(start: int) -> bytes:
+        rows = zip(keys[start : start + step], spell(matrix[start : start + step]), strict=True)
+        return b"".join(map(b"%b %b\n".__mod__, rows))
+
     with replacing(path) as temporary, xopen(temporary, "wb", threads=0) as file:
         file.write(b"%d %d\n" % matrix.shape)
-        for start in tracked(range(0, len(keys), step), f"Writing {Path(path).name}"):
-            rows = zip(keys[start : start + step], spell(matrix[start : start + step]), strict=True)
-            file.write(b"".join(b"%b %b\n" % row for row in rows))
+        starts = tracked(range(0, len(keys), step), f"Writing {Path(path).name}")
+        # Only spelling numbers releases the GIL.
+        file.writelines(threaded(lines, starts, most=1 if binary else None))
 
 
 def _keys(words: list[str]) -> list[bytes]:
-    if unwritable := [word for word in words if not word or re.search("[\t\r\n]", word)]:
+    if not all(words) or _BREAK.search("".join(words)):
+        unwritable = [word for word in words if not word or _BREAK.search(word)]
         raise InputError(
             f"A word2vec file cannot hold empty words, tabs or line breaks: {examples(unwritable)}."
         )
@@ -47,7 +55,8 @@ def _keys(words: list[str]) -> list[bytes]:
 
 
 def _binary_rows(matrix: Float32s) -> list[bytes]:
-    return [row.tobytes() for row in matrix]
+    rows: list[bytes] = matrix.view(f"V{matrix[0].nbytes}").ravel().tolist()
+    return rows
 
 
 def _text_rows(matrix: Float32s) -> list[bytes]:

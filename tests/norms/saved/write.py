@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 import affectcore as ac
-from affectcore.lexical import frequent_words
+from affectcore.languages import frequent_words
 from affectcore.norms.archive import VERSION
 from affectcore.norms.methods import METHODS
 

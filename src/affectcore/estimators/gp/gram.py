@@ -10,10 +10,10 @@ from affectcore import _core
 from affectcore.arrays import Float32s, Floats, Indices, Mask
 from affectcore.errors import InputError
 from affectcore.estimators.gp.points import Points
-from affectcore.graph.dense import in_bands, symmetric_inner
 from affectcore.progress import task
 from affectcore.resources import new_run, require_memory
 from affectcore.similarity import cosine_similarity
+from affectcore.tall_products import in_bands, symmetric_inner
 
 # A pass over the matrix costs n squared, so more points repay a better preconditioner.
 _POINTS_PER_LANDMARK, _LANDMARKS = 36, (192, 768)

@@ -6,7 +6,7 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
-from sklearn.base import clone
+from sklearn.base import MultiOutputMixin, clone
 from sklearn.utils.validation import check_is_fitted
 
 from affectcore.arrays import Float32s, Floats, Indices, Mask
@@ -23,7 +23,7 @@ from affectcore.threads import serial_blas, threaded
 _BATCH = 16_384
 
 
-class GPRegressor(Regressor):
+class GPRegressor(MultiOutputMixin, Regressor):  # type: ignore[misc]
     """A self-tuning Gaussian process on the directions of the rows of X, about their mean.
 
     Args:
@@ -179,8 +179,3 @@ class GPRegressor(Regressor):
         if self.flat_:
             estimates, std = estimates[:, 0], std[:, 0]
         return (estimates, std) if with_std else estimates
-
-    def __sklearn_tags__(self) -> Any:
-        tags = super().__sklearn_tags__()
-        tags.target_tags.multi_output = True
-        return tags

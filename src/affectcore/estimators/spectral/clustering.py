@@ -4,8 +4,8 @@ from typing import Any, Self
 
 from sklearn.base import BaseEstimator, ClusterMixin
 
-from affectcore.errors import whole_number
-from affectcore.estimators.clustered import check_not_negative, cluster_count, generator
+from affectcore.errors import not_negative, whole_number
+from affectcore.estimators.clustered import cluster_count, generator
 from affectcore.graph import as_graph, partition
 from affectcore.graph.eigen import TOLERANCE
 
@@ -34,7 +34,7 @@ class SignedSpectralClustering(ClusterMixin, BaseEstimator):  # type: ignore[mis
         self.random_state = random_state
 
     def fit(self, X: Any, y: object = None) -> Self:
-        check_not_negative("eigen_tol", self.eigen_tol)
+        not_negative("eigen_tol", self.eigen_tol)
         graph = as_graph(X)
         count = cluster_count(whole_number("n_clusters", self.n_clusters), graph.shape[0])
         found = partition(graph, count, generator(self.random_state), self.eigen_tol)

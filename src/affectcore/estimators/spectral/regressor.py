@@ -9,11 +9,10 @@ from sklearn.base import clone
 from sklearn.utils.validation import check_is_fitted
 
 from affectcore.arrays import Floats, Indices
-from affectcore.errors import InputError, whole_number
+from affectcore.errors import InputError, not_negative, whole_number
 from affectcore.estimators.base import checked, held_out_masks
 from affectcore.estimators.clustered import (
     ClusterRegressor,
-    check_not_negative,
     cluster_count,
     cluster_means,
     generator,
@@ -152,7 +151,7 @@ class SignedSpectralRegressor(ClusterRegressor):
             raise InputError(f"variant must be 'guided' or 'paper', not {self.variant!r}.")
         for name, beta in (("beta_plus", self.beta_plus), ("beta_minus", self.beta_minus)):
             if beta is not None:
-                check_not_negative(name, beta)
+                not_negative(name, beta)
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()

@@ -1,28 +1,24 @@
 """CSV and its relatives. Every cell stays text, so that an id such as 007 comes through."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
 
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from affectcore.errors import InputError
-from affectcore.tables.delimited import SEPARATORS, split_rows
+from affectcore.tables import fields
 from affectcore.tables.grid import Row, check_width
 from affectcore.text.corpus.layout import SAMPLE_ROWS, Layout, find_layout, names_texts
 from affectcore.text.corpus.source import MAX_TEXT_BYTES, Source
 
 _SAMPLE_BYTES = 1 << 18
-_SEPARATORS = SEPARATORS.replace(" ", "")
-_NO_SEPARATOR = "\x1f"  # For a single column, whose commas belong to its texts.
-_DECLARED = re.compile(rb'"?sep=([^\r\n\w"])"?[,;]*\r?\n')
+_SEPARATORS = fields.SEPARATORS.replace(" ", "")
 
 
 def _rows(block: bytes, separator: str) -> Iterator[Row]:
     text = block.replace(b"\r\n", b"\n").decode(errors="ignore")
-    return split_rows(text + "\n" if text[-1:] not in "\n" else text, separator)
+    return fields.split_rows(text + "\n" if text[-1:] not in "\n" else text, separator)
 
 
 def _first_rows(block: bytes, separator: str) -> list[Row]:
@@ -58,29 +54,15 @@ def _separator(block: bytes, source: Source) -> str:
     best = max(scores, key=scores.__getitem__)
     (surely, regularity, headed), first = scores[best], next(iter(samples[best]), [""])
     if len(first) == 1 and names_texts(first[0], source) and not surely:
-        return _NO_SEPARATOR
-    return best if regularity > 0.5 or (headed and len(first) > 1) else _NO_SEPARATOR
-
-
-def _matches(block: bytes, pattern: str) -> bool:
-    return bool(pc.match_substring_regex(pa.array([block], pa.large_binary()), pattern)[0].as_py())
-
-
-def _is_regular(block: bytes, separator: str) -> bool:
-    """Whether all quotes enclose whole fields, so that Arrow splits it as `split_rows` does."""
-    if b'"' not in block and b"\r" not in block:
-        return True
-    sign = rf"\x{ord(separator):02x}"
-    quoted = r'"(?:[^"]|"")*"' if separator != "\t" else r'"(?:[^"\n]|"")*"|"(?:[^"\t]|"")*"'
-    field = rf'{quoted}| *(?:[^" \r\n{sign}][^\r\n{sign}]*)?'
-    return _matches(block, rf"^(?:(?:{field})(?:{sign}|\r?\n))*$")
+        return fields.NO_SEPARATOR
+    return best if regularity > 0.5 or (headed and len(first) > 1) else fields.NO_SEPARATOR
 
 
 def _whole_rows(block: bytes, separator: str, source: Source) -> tuple[bytes, bool]:
     """A block with the rest of any quoted field that it cuts, and whether it is regular."""
     ends_in_quotes = rf'(?:^|[\n\x{ord(separator):02x}]) *"(?:[^"]|"")*$'
-    while not _is_regular(block, separator):
-        if len(block) > MAX_TEXT_BYTES or not _matches(block, ends_in_quotes):
+    while not fields.is_regular(block, separator, multiline=True):
+        if len(block) > MAX_TEXT_BYTES or not fields.matches(block, ends_in_quotes):
             return block, False
         more = bytearray()
         while len(more) <= MAX_TEXT_BYTES and (line := source.finish_line()):
@@ -91,29 +73,6 @@ def _whole_rows(block: bytes, separator: str, source: Source) -> tuple[bytes, bo
             return block, False
         block += more
     return block, True
-
-
-def _split_fast(block: bytes, separator: str, layout: Layout) -> list[pa.Array] | None:
-    from pyarrow import csv
-
-    try:
-        table = csv.read_csv(
-            pa.BufferReader(block),
-            csv.ReadOptions(
-                column_names=layout.names, use_threads=False, block_size=len(block) + 1
-            ),
-            csv.ParseOptions(
-                delimiter=separator,
-                newlines_in_values=True,
-                ignore_empty_lines=len(layout.names) > 1,
-            ),
-            csv.ConvertOptions(
-                column_types=dict.fromkeys(layout.names, pa.string()), check_utf8=False
-            ),
-        )
-    except pa.ArrowInvalid:
-        return None
-    return [column.combine_chunks() for column in table.columns]
 
 
 def _split_slowly(
@@ -134,25 +93,22 @@ def _split_slowly(
 
 
 def read(source: Source) -> Iterator[pa.Table]:
-    block, lines = source.block(), 0
-    if declared := _DECLARED.match(block):
-        separator, block, lines = declared[1].decode(errors="replace"), block[declared.end() :], 1
-    else:
-        separator = _separator(block, source)
+    declared, block = fields.declared_separator(source.block())
+    separator = declared or _separator(block, source)
     rows = _first_rows(block, separator)
     if not rows:
         return
     layout = find_layout([cells for _, cells in rows], source)
-    check_width(len(layout.names), str(source))
+    check_width(width := len(layout.names), str(source))
     if layout.header:
         start, cells = rows[layout.first_row - 1]
         skipped = start + "".join(cells).count("\n")
     else:
-        skipped = rows[layout.first_row][0] - 1 if len(layout.names) > 1 else 0
-    block, lines = block.split(b"\n", skipped)[-1], lines + skipped
+        skipped = rows[layout.first_row][0] - 1 if width > 1 or declared else 0
+    block, lines = block.split(b"\n", skipped)[-1], skipped
     while True:
         block, regular = _whole_rows(block, separator, source)
-        columns = _split_fast(block, separator, layout) if regular else None
+        columns = regular and fields.split_regular(block, separator, width, skip_blank=width > 1)
         yield layout.table(columns or _split_slowly(block, separator, layout, source, lines))
         lines += block.count(b"\n")
         if not (block := source.block()):

@@ -12,9 +12,8 @@ import pyarrow.compute as pc
 
 from affectcore.errors import InputError, examples, notify
 from affectcore.tables.escaping import unescape
-from affectcore.tables.names import plain
+from affectcore.tables.names import distinct, find_name, plain
 from affectcore.tables.numbers import is_number
-from affectcore.tables.table import find_name
 from affectcore.text.corpus.source import Source
 
 SAMPLE_ROWS = 200
@@ -77,15 +76,9 @@ def _is_header(row: Cells, below: Sequence[Cells]) -> bool:
 
 
 def _names(header: Cells, width: int) -> list[str]:
-    """A distinct name for each column; one without a heading is named by its position."""
+    """A column without a heading is named by its position."""
     headings = unescape(pa.array([*header, *[""] * (width - len(header))]), formulas=True)
-    names: list[str] = []
-    for position, heading in enumerate(headings.to_pylist(), start=1):
-        name = heading.strip() or f"col{position}"
-        while name in names:
-            name += f"_{position}"
-        names.append(name)
-    return names
+    return distinct(name.strip() or f"col{n}" for n, name in enumerate(headings.to_pylist(), 1))
 
 
 def _heads_texts(rows: Sequence[Cells], place: int, source: Source) -> bool:

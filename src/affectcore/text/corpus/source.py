@@ -6,6 +6,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, BinaryIO
 
+from affectcore import unpacking
 from affectcore.errors import InputError
 from affectcore.resources import require_memory
 from affectcore.tables import open_utf8
@@ -13,14 +14,13 @@ from affectcore.tables import open_utf8
 MAX_TEXT_BYTES = 256 << 20
 BLOCK_BYTES = 4 << 20
 
-_COMPRESSED = (".gz", ".bz2", ".xz", ".zst", ".zip")
 # A long text exists as bytes, as a cell and as output.
 _COPIES = 5
 
 
 def suffix_of(path: Path) -> str:
     """The suffix that names the format, beneath any of compression."""
-    inner = Path(path.stem) if path.suffix.lower() in _COMPRESSED else path
+    inner = Path(path.stem) if path.suffix.lower() in unpacking.SUFFIXES else path
     return inner.suffix.lower()
 
 

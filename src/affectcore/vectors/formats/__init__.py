@@ -4,6 +4,7 @@ import re
 
 from affectcore import _core
 from affectcore.errors import InputError
+from affectcore.mistaken_files import mistake
 from affectcore.vectors.formats.base import Format
 from affectcore.vectors.formats.fasttext import FastTextModel
 from affectcore.vectors.formats.word2vec import TextRows, Word2VecBinary
@@ -15,28 +16,18 @@ FORMATS: list[type[Format]] = [
     TextRows,
 ]
 
-# What people have in hand when they think that they have vectors.
-_MISTAKES = {
+_UNREADABLE = {
     rb"\Z": "it is an empty file.",
-    rb"version https://git-lfs": "it is a Git LFS pointer. Fetch the file with `git lfs pull`.",
-    rb"(?i)(\xef\xbb\xbf)?\s*<(!doctype|html|head|\?xml)[ >]\s*[^-\d\s]": (
-        "it is an HTML page, probably saved in place of the download. Download the file again."
-    ),
-    rb"\x80[\x02-\x05]": (
-        "it is a Python pickle, which could run code when opened. If gensim saved it and you "
-        "trust it, load it with gensim and pass the object."
-    ),
-    rb"\x93NUMPY": "it is a NumPy array, which has no words. Use Vectors(words, matrix).",
     rb"\xff\xfe|\xfe\xff": "it is UTF-16 text. Save it as UTF-8.",
     rb"[^\n\r\0]+\r[^\n]+\Z": "its lines end in a bare carriage return. Save it with line feeds.",
-    rb"(?s).{257}ustar[\0 ]": "it is a tar archive. Unpack it first.",
-    rb"\x28\xb5\x2f\xfd|7z\xbc\xaf|Rar!\x1a": "it is a zstd, 7z or RAR archive. Unpack it first.",
 }
 
 
 def open_format(stream: Stream) -> Format:
     """The reader for this stream, with its header read."""
-    for start, message in _MISTAKES.items():
+    if other := mistake(stream.head):
+        raise InputError(other)
+    for start, message in _UNREADABLE.items():
         if re.match(start, stream.head):
             raise InputError(message)
     for format_ in FORMATS:

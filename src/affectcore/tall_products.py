@@ -1,7 +1,7 @@
 """Products of tall matrices, in fixed bands of rows on our own threads.
 
 BLAS is held to one thread meanwhile. Its rounding depends on its thread count, which would change
-the clusters, and its many short parallel steps in LAPACK stall badly on a busy machine.
+the results, and its many short parallel steps in LAPACK stall badly on a busy machine.
 """
 
 from collections.abc import Callable

@@ -1,0 +1,16 @@
+"""The words of a list, or of a rating table."""
+
+import pyarrow.compute as pc
+
+from affectcore.outputs import PathLike
+from affectcore.ratings.catalogue import recognise
+from affectcore.tables import read_word_list
+
+
+def read_words(path: PathLike, encoding: str | None = None) -> list[str]:
+    """The words of a list or a table, in order, repeats included."""
+    table = read_word_list(path, encoding)
+    words = table.words(table.word_position() if len(table.columns) > 1 else 0)
+    if known := recognise(table.names):
+        words = pc.utf8_rtrim(words, known.footnote)
+    return list(filter(None, words.to_pylist()))
