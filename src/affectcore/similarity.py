@@ -49,7 +49,6 @@ def nearest(
 
 def directions(vectors: Float32s, centre: Float32s | float = 0) -> Float32s:
     """Unit vectors from `centre`. Centring keeps a few words from being everyone's neighbours."""
-    offsets = vectors - centre
-    lengths = np.sqrt(np.einsum("ij,ij->i", offsets, offsets, dtype=np.float64))
-    offsets /= np.where(lengths > 0, lengths, 1).astype(np.float32)[:, None]
-    return offsets
+    return _core.cosine.directions(
+        vectors, np.full(vectors.shape[1], centre, np.float32), new_run()
+    )

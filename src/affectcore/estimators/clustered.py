@@ -8,7 +8,6 @@ from sklearn.utils import check_random_state
 from affectcore.arrays import Float32s, Floats, Indices
 from affectcore.errors import InputError, whole_number
 from affectcore.estimators.base import Regressor
-from affectcore.graph.clusters import membership
 
 # Sedoc et al. stop here too. The time that spectral clustering takes grows with its square.
 _MOST_DEFAULT_CLUSTERS = 1000
@@ -47,6 +46,8 @@ def generator(random_state: Any) -> np.random.Generator:
 def cluster_means(labels: Indices, ratings: Floats, count: int) -> Floats:
     """Each cluster's mean rating; the mean of all ratings where it has no rated word."""
     sizes = np.bincount(labels, minlength=count)
-    means: Floats = ((membership(labels, count) @ ratings).T / np.maximum(sizes, 1)).T
+    sums = np.zeros((count, *ratings.shape[1:]))
+    np.add.at(sums, labels, ratings)
+    means: Floats = (sums.T / np.maximum(sizes, 1)).T
     means[sizes == 0] = ratings.mean(axis=0)
     return means

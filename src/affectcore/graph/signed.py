@@ -16,16 +16,15 @@ _ASYMMETRY = 1e-5
 
 
 def _square(values: Floats, columns: ArrayLike, starts: Indices) -> sparse.csr_array:
-    # By way of the older class, which narrows indices to the 32 bits that scikit-learn demands.
-    shape = (len(starts) - 1, len(starts) - 1)
-    return sparse.csr_array(sparse.csr_matrix((values, columns, starts), shape=shape))
+    # scikit-learn demands indices of 32 bits.
+    narrow = starts.astype(np.int32) if len(values) < 2**31 else starts
+    return sparse.csr_array((values, columns, narrow), shape=(len(starts) - 1,) * 2)
 
 
 def as_graph(weights: Any) -> sparse.csr_array:
-    """A checked copy of a square, symmetric matrix of finite weights, sparse or dense."""
+    """A square, symmetric matrix of finite weights, sparse or dense, checked and in tidy form."""
     try:
-        graph = sparse.csr_array(weights).astype(np.float64, casting="same_kind")
-        graph.check_format()
+        graph = sparse.csr_array(weights).astype(np.float64, casting="same_kind", copy=False)
     except (TypeError, ValueError) as error:
         raise InputError(f"The graph must be a matrix of real numbers: {error}") from error
     if graph.ndim != 2 or graph.shape[0] != graph.shape[1] or graph.shape[0] == 0:
@@ -33,6 +32,9 @@ def as_graph(weights: Any) -> sparse.csr_array:
             f"The graph must be a square matrix of weights, but its shape is {graph.shape}. "
             "affectcore.graph.neighbour_graph makes one from vectors."
         )
+    if _core.graph.is_tidy(graph):
+        return graph
+    graph = graph.copy()
     if not np.isfinite(graph.data).all():
         raise InputError("The graph holds NaN or infinite weights. Leave those edges out.")
     graph.sum_duplicates()

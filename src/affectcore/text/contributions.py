@@ -4,10 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from affectcore._core.text import Batch
 from affectcore.errors import InputError
 from affectcore.resources import new_run
+from affectcore.tables.cells import composed
 from affectcore.text.lexicon import Lexicon
 
 _KEY = ["word", "negated"]
@@ -49,7 +51,7 @@ def tally(lexicon: Lexicon, batch: Batch, column: int) -> Tally:
     used = np.flatnonzero(uses)
     negated, entries = np.divmod(used, len(lexicon.table))
     words = {
-        "word": lexicon.table.index[entries].str.normalize("NFC"),
+        "word": composed(pa.array(lexicon.table.index[entries], pa.large_string())).to_pandas(),
         "negated": negated == 1,
         "value": values[used],
         "count": uses[used],
@@ -113,18 +115,17 @@ def compare(first: Tally, second: Tally, norm: str, names: tuple[str, str]) -> C
             raise InputError(f"None of the {group.texts:,} texts of {name!r} has a known word.")
         sd = np.sqrt(group.squares / (group.scored - 1)) if group.scored > 1 else np.nan
         rows.append({"texts": group.texts, "scored": group.scored, "mean": group.mean, "sd": sd})
-        words = group.words.set_index(_KEY)
-        sides.append(words.assign(share=words["weight"] / group.scored))
+        sides.append(group.words.assign(share=group.words["weight"] / group.scored))
     groups = pd.DataFrame(rows, index=list(names))
     difference, reference = first.mean - second.mean, (first.mean + second.mean) / 2
 
-    ours, theirs = sides[0].align(sides[1], axis=0)
-    words = ours["value"].fillna(theirs["value"]).to_frame()
-    for name, side in zip(names, (ours, theirs), strict=True):
-        words[f"count_{name}"] = side["count"].fillna(0).astype(np.int64)
-    words["shift"] = ours["share"].fillna(0) - theirs["share"].fillna(0)
+    both = sides[0].merge(sides[1], how="outer", on=_KEY)
+    words = both[_KEY].assign(value=both["value_x"].fillna(both["value_y"]))
+    for name, side in zip(names, ("count_x", "count_y"), strict=True):
+        words[f"count_{name}"] = both[side].fillna(0).astype(np.int64)
+    words["shift"] = both["share_x"].fillna(0) - both["share_y"].fillna(0)
     words["contribution"] = words["shift"] * (words["value"] - reference)
-    ordered = _strongest_first(words.reset_index())
+    ordered = _strongest_first(words)
     test = compare_means(difference, groups["sd"].to_numpy(), groups["scored"].to_numpy())
     interval = test.difference.low, test.difference.high
     return Comparison(norm, groups, difference, interval, test.p, reference, ordered)

@@ -39,6 +39,18 @@ Matrix similarity(const Matrix& a, const std::optional<Matrix>& b, Run& run) {
   return result;
 }
 
+Matrix directions(const Matrix& vectors, const Matrix& centre, Run& run) {
+  const Rows rows = rows_of(vectors);
+  require(centre.size() == vectors.shape(1), "The centre must have the vectors' dimensions.");
+  Matrix result({rows.count, rows.dim});
+  float* out = result.mutable_data();
+  {
+    py::gil_scoped_release released;
+    cosine::directions(run, rows, centre.data(), out);
+  }
+  return result;
+}
+
 py::tuple nearest(const Matrix& queries, const std::optional<Matrix>& corpus, std::size_t k,
                   Run& run) {
   require(k > 0, "k must be at least 1.");
@@ -119,6 +131,7 @@ py::tuple predict(const Matrix& queries, const Matrix& offsets, const Matrix& po
 
 void register_cosine(py::module_ module) {
   module.def("similarity", &similarity);
+  module.def("directions", &directions);
   module.def("nearest", &nearest);
   module.def("store_cosines", &store_cosines);
   module.def("kernel_product", &kernel_product);

@@ -13,8 +13,12 @@ constexpr py::ssize_t kMostWords = std::numeric_limits<std::int32_t>::max();
 
 template <class T>
 bool all_within(const Array<T>& array, py::ssize_t low, py::ssize_t end) {
-  return std::all_of(array.data(), array.data() + array.size(),
-                     [&](T value) { return low <= value && value < end; });
+  if (array.size() == 0) return true;
+  // Without an early exit, the loop vectorises.
+  T least = *array.data(), most = least;
+  std::for_each(array.data(), array.data() + array.size(),
+                [&](T value) { least = std::min(least, value), most = std::max(most, value); });
+  return low <= least && most < end;
 }
 
 // The checked arrays of a SciPy CSR matrix.
@@ -54,12 +58,14 @@ auto unlocked(Work&& work) {
 }
 
 template <class T>
-Array<T> copied(const std::vector<T>& values) {
-  return Array<T>(static_cast<py::ssize_t>(values.size()), values.data());
+Array<T> adopted(std::vector<T>& values) {
+  auto* const kept = new std::vector<T>(std::move(values));
+  const py::capsule owner(kept, [](void* held) { delete static_cast<std::vector<T>*>(held); });
+  return Array<T>(static_cast<py::ssize_t>(kept->size()), kept->data(), owner);
 }
 
-py::tuple csr_arrays(const graph::OwnedSparse& matrix) {
-  return py::make_tuple(copied(matrix.values), copied(matrix.columns), copied(matrix.starts));
+py::tuple csr_arrays(graph::OwnedSparse matrix) {
+  return py::make_tuple(adopted(matrix.values), adopted(matrix.columns), adopted(matrix.starts));
 }
 
 py::tuple symmetric_graph(const Array<std::int64_t>& neighbours, const Array<float>& similarities) {
@@ -137,6 +143,9 @@ Array<std::int64_t> lower_cut(Run& run, const py::object& weights,
 void register_graph(py::module_ module) {
   module.def("symmetric_graph", &symmetric_graph);
   module.def("signed_weights", &signed_weights);
+  module.def("is_tidy", [](const py::object& weights) {
+    return graph::is_tidy(Csr<double>(weights).square());
+  });
   module.def("laplacian", &laplacian);
   module.def("chebyshev_product", &chebyshev_product);
   module.def("signed_cut", &signed_cut);

@@ -54,6 +54,26 @@ void signed_weights(Sparse<double> similarities, const double* row_scores,
   }
 }
 
+bool is_tidy(Sparse<double> graph) {
+  // Going down the rows meets each column's entries in the order in which its own row holds them.
+  std::vector<std::int64_t> mirrors(graph.starts, graph.starts + graph.rows);
+  for (std::size_t row = 0; row < graph.rows; ++row) {
+    std::int32_t previous = -1;
+    for (auto at = graph.starts[row]; at < graph.starts[row + 1]; ++at) {
+      const std::int32_t column = graph.columns[at];
+      const double value = graph.values[at];
+      if (std::exchange(previous, column) >= column || value == 0 || !std::isfinite(value))
+        return false;
+      const std::int64_t mirror = mirrors[column]++;
+      if (mirror == graph.starts[column + 1] || graph.values[mirror] != value ||
+          static_cast<std::size_t>(graph.columns[mirror]) != row) {
+        return false;
+      }
+    }
+  }
+  return true;
+}
+
 std::vector<double> degrees(Sparse<double> graph) {
   std::vector<double> sums(graph.rows);
   for (std::size_t row = 0; row < graph.rows; ++row) {

@@ -29,6 +29,9 @@ void signed_weights(Sparse<double> similarities, const double* row_scores,
                     const double* column_scores, double beta_plus, double beta_minus,
                     double* weights);
 
+// Whether it is exactly symmetric, with sorted, distinct columns and finite weights other than 0.
+bool is_tidy(Sparse<double> graph);
+
 // Row sums of absolute weights.
 std::vector<double> degrees(Sparse<double> graph);
 

@@ -1,16 +1,24 @@
 """Chooses the points whose ratings would teach a Gaussian process the most. Needs no ratings."""
 
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
 import numpy as np
 from scipy import linalg
 
 from affectcore.arrays import Float32s, Floats, Indices, Mask
 from affectcore.estimators.gp.points import Points
 from affectcore.progress import tracked
+from affectcore.tall_products import in_bands
+from affectcore.threads import serial_blas
 
 _LANDMARKS, _RANK = 1500, 500
+_SHORTLIST = 1000
 _GAMMA, _NOISE = 2.0, 0.3
 
 
+@serial_blas()
 def _features(points: Points, seed: int) -> Float32s:
     """Rows whose dot products approximate the kernel, along its leading eigenvectors."""
     landmarks = points[np.random.default_rng(seed).permutation(len(points))[:_LANDMARKS]]
@@ -19,8 +27,64 @@ def _features(points: Points, seed: int) -> Float32s:
     values, vectors = linalg.eigh(among, driver="evd")
     kept = np.flatnonzero(values > 1e-4 * values[-1])[-_RANK:]
     projection = vectors[:, kept] / np.sqrt(values[kept])
-    blocks = np.array_split(points.units, -(-len(points) // 8192))
-    return np.vstack([np.exp(block @ weighted.T - _GAMMA) @ projection for block in blocks])
+    features = np.empty((len(points), len(kept)), np.float32)
+
+    def fill(band: slice) -> None:
+        np.matmul(np.exp(points.units[band] @ weighted.T - _GAMMA), projection, out=features[band])
+
+    in_bands(len(points), fill)
+    return features
+
+
+class _Lesson(NamedTuple):
+    """What a rating teaches, along the features."""
+
+    step: Float32s
+    echo: Float32s
+    size: float
+
+
+@dataclass(eq=False)
+class _Candidates:
+    """Rating one would remove `reach / variance` of the variance over all points."""
+
+    features: Float32s
+    reach: Floats
+    variance: Floats
+
+    def learn(self, lessons: list[_Lesson]) -> None:
+        steps, echoes, sizes = map(np.array, zip(*lessons, strict=True))
+        along, across = self.features @ steps.T, self.features @ echoes.T
+        self.reach += np.sum(along * (along * sizes - 2 * across), axis=1)
+        self.variance -= np.sum(along**2, axis=1)
+
+
+def _choices(
+    everyone: _Candidates, covariance: Floats, population: Floats
+) -> Iterator[tuple[int, float]]:
+    """The best point each time, and the variance that it removes.
+
+    Gains seldom rise, so only a shortlist is kept up to date while it is ahead of the rest.
+    """
+    while True:
+        gains = everyone.reach / everyone.variance
+        rows = np.argsort(-gains, kind="stable")[:_SHORTLIST]
+        listed = _Candidates(everyone.features[rows], everyone.reach[rows], everyone.variance[rows])
+        lessons: list[_Lesson] = []
+        while True:
+            best = int(np.argmax(listed.reach / listed.variance))
+            gain = listed.reach[best] / listed.variance[best]
+            if lessons and gain < gains[rows[-1]]:
+                break
+            yield int(rows[best]), gain
+            listed.reach[best] = everyone.reach[rows[best]] = -np.inf
+            step = covariance @ listed.features[best] / np.sqrt(listed.variance[best])
+            pull = population @ step
+            echo = covariance @ pull
+            lessons.append(_Lesson(step.astype(np.float32), echo.astype(np.float32), step @ pull))
+            listed.learn(lessons[-1:])
+            covariance -= np.outer(step, step)
+        everyone.learn(lessons)
 
 
 def most_informative(points: Points, rated: Mask, count: int, seed: int) -> tuple[Indices, Floats]:
@@ -30,26 +94,20 @@ def most_informative(points: Points, rated: Mask, count: int, seed: int) -> tupl
     """
     features = _features(points, seed)
     # What the features leave out of a point's variance acts as noise.
-    left_out = np.maximum(1 - np.sum(features**2, axis=1), 0)
+    left_out = np.maximum(1 - np.einsum("ij,ij->i", features, features), 0)
     noise = _NOISE + left_out
     known = features[rated] / np.sqrt(noise[rated, None])
-    covariance = linalg.inv((known.T @ known).astype(float) + np.eye(features.shape[1]))
+    covariance = np.linalg.inv((known.T @ known).astype(float) + np.eye(features.shape[1]))
     population = (features.T @ features).astype(float)
     total = np.vdot(covariance, population) + left_out.sum()
-    spread = features @ covariance.astype(np.float32)
-    variance = np.sum(spread * features, axis=1, dtype=float) + noise
-    reach = np.sum(spread @ population.astype(np.float32) * spread, axis=1, dtype=float)
 
-    taken, chosen, gains = rated.copy(), [], []
-    for _ in tracked(range(count), "Choosing words"):
-        best = int(np.argmax(np.where(taken, -np.inf, reach / variance)))
-        taken[best] = True
-        chosen.append(best)
-        gains.append(reach[best] / variance[best] / total)
-        step = covariance @ features[best] / np.sqrt(variance[best])
-        pull = population @ step
-        along, across = (features @ v.astype(np.float32) for v in (step, covariance @ pull))
-        reach += along * (along * (step @ pull) - 2 * across)
-        variance -= along**2
-        covariance -= np.outer(step, step)
-    return np.array(chosen, dtype=np.int64), np.array(gains)
+    unrated = np.flatnonzero(~rated)
+    features = features[unrated]
+    spread = features @ covariance.astype(np.float32)
+    variance = np.einsum("ij,ij->i", spread, features).astype(float) + noise[unrated]
+    reach = np.einsum("ij,ij->i", spread @ population.astype(np.float32), spread).astype(float)
+    choices = _choices(_Candidates(features, reach, variance), covariance, population)
+    chosen, gains = zip(
+        *(next(choices) for _ in tracked(range(count), "Choosing words")), strict=True
+    )
+    return unrated[list(chosen)], np.array(gains) / total

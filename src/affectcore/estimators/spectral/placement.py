@@ -9,7 +9,6 @@ from sklearn.linear_model import ridge_regression
 
 from affectcore.arrays import Float32s, Floats, Indices
 from affectcore.graph import signed_weights
-from affectcore.graph.clusters import membership
 from affectcore.similarity import nearest
 
 # A word in the graph also has the edges of those that list it; a new word makes up for them.
@@ -33,7 +32,8 @@ def standard_scores(ratings: Floats) -> Floats:
 
 def fit_guide(rated: Float32s, scores: Floats) -> Floats:
     """Ridge coefficients that give an unrated word a provisional t from its unit vector."""
-    return np.asarray(ridge_regression(rated.astype(np.float64), scores, alpha=1.0))
+    guide = ridge_regression(rated, scores.astype(np.float32), alpha=1.0, check_input=False)
+    return np.asarray(guide, dtype=np.float64)
 
 
 @dataclass(frozen=True)
@@ -70,8 +70,11 @@ class Newcomers:
         gets `fallback`.
         """
         edges = signed_weights(self.similarities, self.scores, *betas, column_scores=rated_scores)
-        pulls = (edges @ membership(labels, len(means)).T).maximum(0)
-        totals = pulls.sum(axis=1)
+        by_cluster = edges.data, labels[edges.indices], edges.indptr
+        pulls = sparse.csr_array(by_cluster, shape=(len(self.scores), len(means)))
+        pulls.sum_duplicates()
+        pulls.data.clip(min=0, out=pulls.data)
+        totals = pulls @ np.ones(len(means))
         if soft:
             estimates = ((pulls @ means).T / np.where(totals > 0, totals, 1)).T
         else:
