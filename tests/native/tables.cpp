@@ -23,9 +23,10 @@ const Check formatting("table rows", [](Run&) {
     const long steps = std::lround(doubles[row] * (row % 2 ? 1e7 : 9e4));
     doubles[row] = row % 50 ? static_cast<double>(steps) / 1e4 : NAN;
     floats.push_back(static_cast<float>(doubles[row]));
-    const std::string word(row % 21, 'w');
+    const std::string word(row % 21, row % 3 ? 'w' : '"');
+    const std::string field = row % 3 || word.empty() ? word : '"' + word + word + '"';
     offsets.push_back(static_cast<std::int64_t>((words += word).size()));
-    expected += word + ',' + spelled(doubles[row]) + ',' + spelled(doubles[row]) + '\n';
+    expected += field + ',' + spelled(doubles[row]) + ',' + spelled(doubles[row]) + '\n';
   }
   expect(tables::are_short(doubles.data(), kRows) && tables::are_short(floats.data(), kRows),
          "short numbers were called long");

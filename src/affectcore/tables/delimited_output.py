@@ -13,14 +13,11 @@ from numpy.typing import NDArray
 
 from affectcore import _core
 from affectcore.tables.cells import as_text
-from affectcore.tables.escaping import SIGNS, SPACES, enclose, escape
+from affectcore.tables.escaping import SIGNS, SPACES, escape
 from affectcore.tables.names import is_called_word
 from affectcore.threads import threaded
 
-# Every usual separator, as a spreadsheet may split at another than ours.
-_NEEDS_QUOTES = '",;\t\r\n'
-# Text needs quotes or an apostrophe only if it has one of these bytes, and most words have none.
-_FIRST_BYTES = {character.encode()[0] for character in _NEEDS_QUOTES + SIGNS + SPACES}
+_FIRST_BYTES = {character.encode()[0] for character in SIGNS + SPACES}
 _SUSPECT = bytes(byte in _FIRST_BYTES for byte in range(256))
 _MOST_THREADS = 8  # Each holds a few pieces, and more would only wait for the disk.
 _Fields = NDArray[Any] | tuple[NDArray[np.int64], NDArray[np.uint8]]
@@ -32,35 +29,34 @@ def _buffers(cells: pa.Array) -> tuple[NDArray[np.int64], NDArray[np.uint8]]:
     return bounds, np.frombuffer(text or b"", np.uint8)
 
 
-def _guarded(cells: pa.Array, words: bool) -> pa.Array:
-    escaped = escape(cells, formulas=True, spaces=words)
-    quoted = enclose(pc.replace_substring(escaped, '"', '""'), '"', '"')
-    return pc.if_else(pc.match_substring_regex(escaped, f"[{_NEEDS_QUOTES}]"), quoted, escaped)
-
-
-def _text_fields(cells: pa.Array, words: bool) -> pa.Array:
+def _escaped(cells: pa.Array, words: bool) -> pa.Array:
+    """`escape` for just the cells that have a suspect byte where it could matter."""
     bounds, text = _buffers(cells)
-    suspect = np.frombuffer(text[bounds[0] : bounds[-1]].tobytes().translate(_SUSPECT), np.bool_)
-    if not (count := np.count_nonzero(suspect)):
-        return cells
-    if 4 * count > len(cells):
-        return _guarded(cells, words)
     special = np.zeros(len(cells), np.bool_)
-    special[np.searchsorted(bounds, bounds[0] + np.flatnonzero(suspect), side="right") - 1] = True
+    if words:
+        suspect = np.frombuffer(
+            text[bounds[0] : bounds[-1]].tobytes().translate(_SUSPECT), np.bool_
+        )
+        special[np.searchsorted(bounds, bounds[0] + np.flatnonzero(suspect), "right") - 1] = True
+    elif len(text):
+        starts = text.take(bounds[:-1], mode="clip")
+        special = np.frombuffer(_SUSPECT, np.bool_)[starts] | (starts == ord("'"))
+    if not special.any():
+        return cells
     given = cells.filter(special)
-    fields = _guarded(given, words)
-    return cells if fields.equals(given) else pc.replace_with_mask(cells, special, fields)
+    escaped = escape(given, formulas=True, spaces=words)
+    return cells if escaped.equals(given) else pc.replace_with_mask(cells, special, escaped)
 
 
 def _fields(name: str, column: pa.Array) -> _Fields:
-    """Rounded numbers as they are, for the core to format; anything else as finished text."""
+    """Rounded numbers as they are, for the core to format; anything else as text."""
     if pa.types.is_float32(column.type) or pa.types.is_float64(column.type):
         values: NDArray[Any] = column.to_numpy(zero_copy_only=False)
         if _core.tables.are_short(values):
             return values
     cells = as_text(column).fill_null("")
     if not pa.types.is_integer(column.type) and not pa.types.is_floating(column.type):
-        cells = _text_fields(cells, is_called_word(name))
+        cells = _escaped(cells, is_called_word(name))
     return _buffers(cells)
 
 
@@ -74,9 +70,9 @@ def encode(pieces: Iterator[pa.Table], separator: str) -> Iterator[memoryview]:
     if (first := next(pieces, None)) is None or not first.num_columns:
         return
     names = first.column_names
-    header = separator.join(_guarded(pa.array(names), words=False).to_pylist())
-    yield memoryview(f"{header}\n".encode())
+    header = pa.table([[name] for name in names], names)
     spell = partial(_lines, separator=separator)
+    yield spell(header)
     yield from threaded(spell, filter(len, chain([first], pieces)), _MOST_THREADS)
 
 

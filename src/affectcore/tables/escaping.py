@@ -48,11 +48,11 @@ def unescape(cells: pa.Array, *, formulas: bool, spaces: bool = False) -> pa.Arr
     marked = pc.starts_with(cells, "'")
     if not pc.any(marked).as_py():
         return plain
+    given, restored = cells.filter(marked), plain.filter(marked)
     if formulas:
-        rest = pc.utf8_slice_codeunits(plain, 1)
-        plain = pc.if_else(pc.and_(marked, _is_formula(rest)), rest, plain)
+        rest = pc.utf8_slice_codeunits(restored, 1)
+        restored = pc.if_else(_is_formula(rest), rest, restored)
     if spaces:
-        inner = pc.utf8_slice_codeunits(cells, 1, -1)
-        wrapped = pc.and_(pc.and_(marked, pc.ends_with(cells, "'")), _is_padded(inner))
-        plain = pc.if_else(wrapped, inner, plain)
-    return plain
+        inner = pc.utf8_slice_codeunits(given, 1, -1)
+        restored = pc.if_else(pc.and_(pc.ends_with(given, "'"), _is_padded(inner)), inner, restored)
+    return pc.replace_with_mask(plain, marked, restored)

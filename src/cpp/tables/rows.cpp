@@ -1,71 +1,33 @@
 #include "tables/rows.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <cstring>
 #include <string>
 
+#include "tables/digits.hpp"
+
 namespace affectcore::tables {
 namespace {
 
-constexpr std::size_t kRowsPerBlock = 32;
-constexpr std::uint32_t kStepsPerUnit = 10000;
-// Beyond this, floats lie more than a step apart.
-constexpr std::uint32_t kLimit = 1024;
+// Room for a number, whose parts are copied at their full width.
+constexpr std::size_t kNumberBytes = 16;
 
-// Up to seven characters and, in the top byte, their count: one register and one move.
-class Piece {
- public:
-  Piece() = default;
-  explicit Piece(const std::string& text) : bits_(std::uint64_t{text.size()} << 56) {
-    static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__);
-    std::memcpy(&bits_, text.data(), std::min<std::size_t>(text.size(), 7));
-  }
-
-  char* put(char* out) const {
-    std::memcpy(out, &bits_, sizeof bits_);
-    return out + (bits_ >> 56);
-  }
-
- private:
-  std::uint64_t bits_ = 0;
+struct Whole {
+  char text[7];  // With the point after it.
+  std::uint8_t size;
 };
 
-struct Number {
-  Piece whole, fraction;
-};
-
-class Spellings {
- public:
-  Spellings() {
-    for (std::uint32_t whole = 0; whole <= kLimit; ++whole) {
-      wholes_[0][whole] = Piece(std::to_string(whole));
-      wholes_[1][whole] = Piece('-' + std::to_string(whole));
-    }
-    for (std::uint32_t steps = 1; steps < kStepsPerUnit; ++steps) {
-      const std::string digits = std::to_string(kStepsPerUnit + steps);
-      fractions_[steps] = Piece('.' + digits.substr(1, digits.find_last_not_of('0')));
-    }
+std::array<Whole, kMissing + 1> spell_wholes() {
+  std::array<Whole, kMissing + 1> wholes{};
+  for (std::uint32_t code = 0; code < kMissing; ++code) {
+    const std::string text = (code < kNegative ? "" : "-") + std::to_string(code % kNegative);
+    wholes[code].size = static_cast<std::uint8_t>(text.size());
+    (text + '.').copy(wholes[code].text, sizeof wholes[code].text);
   }
-
-  template <class T>
-  void spell(const T* values, std::size_t count, Number* numbers) const {
-    for (std::size_t i = 0; i < count; ++i) {
-      const double size = std::fabs(values[i]);
-      if (!(size < kLimit)) {
-        numbers[i] = {};
-        continue;
-      }
-      const auto steps = static_cast<std::uint32_t>(size * kStepsPerUnit + 0.5);
-      numbers[i] = {wholes_[values[i] < 0][steps / kStepsPerUnit],
-                    fractions_[steps % kStepsPerUnit]};
-    }
-  }
-
- private:
-  Piece wholes_[2][kLimit + 1];
-  Piece fractions_[kStepsPerUnit];
-};
+  return wholes;
+}
 
 template <class T>
 bool all_short(const T* values, std::size_t count) {
@@ -82,27 +44,74 @@ bool all_short(const T* values, std::size_t count) {
   return failed == 0;
 }
 
+// Every usual separator needs quotes, as a spreadsheet may split at another than ours.
+constexpr unsigned char kSeparator = 1, kQuote = 2;
+constexpr auto kSpecial = [] {
+  std::array<unsigned char, 256> special{};
+  special[','] = special[';'] = special['\t'] = special['\r'] = special['\n'] = kSeparator;
+  special['"'] = kQuote;
+  return special;
+}();
+
+unsigned special_in(const char* first, const char* last) {
+  unsigned special = 0;
+  for (const char* at = first; at != last; ++at)
+    special |= kSpecial[static_cast<unsigned char>(*at)];
+  return special;
+}
+
+char* put_text(const char* first, const char* last, unsigned special, char* out) {
+  if (special) *out++ = '"';
+  if (special & kQuote) {
+    for (; first != last; ++first) {
+      if ((*out++ = *first) == '"') *out++ = '"';
+    }
+  } else {
+    out = std::copy(first, last, out);
+  }
+  if (special) *out++ = '"';
+  return out;
+}
+
+char* put_numbers(const Digits* first, const Digits* last, std::size_t row, const Whole* wholes,
+                  char separator, char* out) {
+  for (const Digits* digits = first; digits != last; ++digits) {
+    const Whole& whole = wholes[digits->whole[row]];
+    const std::uint32_t decimals = digits->decimals[row], shown = digits->shown[row];
+    const std::size_t size = whole.size;
+    std::memcpy(out, &whole, sizeof whole);
+    std::memcpy(out + size + 1, &decimals, sizeof decimals);
+    out += size + shown;
+    *out++ = separator;
+  }
+  return out;
+}
+
 // Numbers are spelled first, a column at a time, so that none waits for its neighbour's length.
 char* put_block(const std::vector<Column>& columns, std::size_t first, std::size_t rows,
-                char separator, Number* numbers, char* out) {
-  static const Spellings spellings;
-  const Column* const column = columns.data();
-  const std::size_t width = columns.size();
-  for (std::size_t c = 0; c < width; ++c) {
-    if (column[c].floats) spellings.spell(column[c].floats + first, rows, numbers + c * rows);
-    if (column[c].doubles) spellings.spell(column[c].doubles + first, rows, numbers + c * rows);
+                char separator, Digits* digits, char* out) {
+  static const auto wholes = spell_wholes();
+  std::vector<std::size_t> texts;
+  unsigned any_special = 0;  // Most blocks of words have none.
+  for (std::size_t c = 0; c < columns.size(); ++c) {
+    const auto& [floats, doubles, offsets, text] = columns[c];
+    if (floats) AFFECTCORE_DISPATCH(float_digits)(floats + first, rows, digits[c]);
+    if (doubles) AFFECTCORE_DISPATCH(double_digits)(doubles + first, rows, digits[c]);
+    if (offsets) texts.push_back(c);
+    if (offsets && !any_special)
+      any_special = special_in(text + offsets[first], text + offsets[first + rows]);
   }
   for (std::size_t row = 0; row < rows; ++row) {
-    for (std::size_t c = 0; c < width; ++c) {
-      if (const std::int64_t* offsets = column[c].offsets) {
-        offsets += first + row;
-        out = std::copy(column[c].text + offsets[0], column[c].text + offsets[1], out);
-      } else {
-        const Number number = numbers[c * rows + row];
-        out = number.fraction.put(number.whole.put(out));
-      }
+    const Digits* next = digits;
+    for (const std::size_t c : texts) {
+      out = put_numbers(next, digits + c, row, wholes.data(), separator, out);
+      const std::int64_t* offsets = columns[c].offsets + first + row;
+      const char *start = columns[c].text + offsets[0], *end = columns[c].text + offsets[1];
+      out = put_text(start, end, any_special ? special_in(start, end) : 0, out);
       *out++ = separator;
+      next = digits + c + 1;
     }
+    out = put_numbers(next, digits + columns.size(), row, wholes.data(), separator, out);
     out[-1] = '\n';
   }
   return out;
@@ -117,17 +126,18 @@ bool are_short(const double* values, std::size_t count) { return all_short(value
 std::size_t most_bytes(const std::vector<Column>& columns, std::size_t rows) {
   std::size_t bytes = rows * columns.size();
   for (const Column& column : columns) {
-    bytes += column.offsets ? static_cast<std::size_t>(column.offsets[rows] - column.offsets[0])
-                            : rows * sizeof(Number);
+    bytes += column.offsets
+                 ? 2 * (static_cast<std::size_t>(column.offsets[rows] - column.offsets[0]) + rows)
+                 : rows * kNumberBytes;
   }
   return bytes;
 }
 
 char* format_rows(const std::vector<Column>& columns, std::size_t rows, char separator, char* out) {
-  std::vector<Number> numbers(columns.size() * kRowsPerBlock);
+  std::vector<Digits> digits(columns.size());
   for (std::size_t row = 0; row < rows && !columns.empty(); row += kRowsPerBlock) {
-    out = put_block(columns, row, std::min(kRowsPerBlock, rows - row), separator, numbers.data(),
-                    out);
+    out =
+        put_block(columns, row, std::min(kRowsPerBlock, rows - row), separator, digits.data(), out);
   }
   return out;
 }

@@ -7,7 +7,7 @@
 
 namespace affectcore::tables {
 
-// Either numbers that pass `are_short`, or fields that are already quoted, in Arrow's layout.
+// Either numbers that pass `are_short`, or texts in Arrow's layout.
 struct Column {
   const float* floats = nullptr;
   const double* doubles = nullptr;
@@ -22,7 +22,8 @@ bool are_short(const double* values, std::size_t count);
 // The room that `format_rows` needs.
 std::size_t most_bytes(const std::vector<Column>& columns, std::size_t rows);
 
-// Writes the lines into `out`, and gives their end. NaN is an empty field.
+// Writes the lines into `out`, and gives their end. NaN is an empty field, and text gets
+// the quotes that it needs.
 char* format_rows(const std::vector<Column>& columns, std::size_t rows, char separator, char* out);
 
 }  // namespace affectcore::tables
