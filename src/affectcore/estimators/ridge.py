@@ -69,9 +69,8 @@ class RidgeRegressor(LinearRegressor):
     ) -> Floats:
         if self.alpha is not None:
             return np.full(system.sides.shape[1], float(self.alpha))
-        values = system.eigenvalues()
-        tried = _PENALTIES * (values.sum() or 1.0)
-        freedom = rows - 1 - np.sum(values / (values + tried[:, None]), axis=1)
+        tried = _PENALTIES * (system.trace or 1.0)
+        freedom = rows - 1 - system.fitted_parameters(tried)
         allowed = freedom >= _LEAST_FREEDOM * (rows - 1)
         tried, freedom = tried[allowed], freedom[allowed]
         squares = [residual_squares(alpha, system.rotated_solution(alpha)) for alpha in tried]
@@ -86,6 +85,7 @@ class _PenalisedSystem:
     """
 
     def __init__(self, upper: Floats, sides: Floats) -> None:
+        self.trace = float(upper.trace())
         # A spare zero row and column, as SciPy's wrappers refuse a tridiagonal of size one.
         lower = np.pad(upper.T, (0, 1))
         packed, self._diagonal, self._beside, self._factors, _ = lapack.dsytrd(
@@ -94,9 +94,17 @@ class _PenalisedSystem:
         self._reflectors = np.asfortranarray(packed[1:, :-1])
         self.sides = self._rotated(np.pad(sides, [(0, 1), (0, 0)]), "T")
 
-    def eigenvalues(self) -> Floats:
-        values: Floats = lapack.dsterf(self._diagonal, self._beside)[0]
-        return values.clip(min=0)
+    def fitted_parameters(self, alphas: Floats) -> Floats:
+        """The trace of G (G + alpha I)^-1. Pivots from both ends give the inverse's diagonal."""
+        diagonals = self._diagonal + alphas[:, None]
+        down, up = (
+            np.array(
+                [lapack.dpttrf(each[::way], self._beside[::way])[0][::way] for each in diagonals]
+            )
+            for way in (1, -1)
+        )
+        traces: Floats = np.sum(1 - alphas[:, None] / (down + up - diagonals), axis=1)
+        return traces
 
     def rotated_solution(self, alpha: float) -> Floats:
         """s for every side, in the basis of `sides`, which keeps lengths and angles."""
