@@ -29,7 +29,7 @@ def notify(message: str) -> None:
 def examples(items: Iterable[object], most: int = 5) -> str:
     """The first few items, quoted, for a message."""
     first = [repr(str(item)) for item in islice(items, most + 1)]
-    return ", ".join(first[:most]) + (", ..." if len(first) > most else "")
+    return ", ".join(first[:most]) + (" and more" if len(first) > most else "")
 
 
 def whole_number(name: str, value: object, least: int = 1) -> int:

@@ -71,7 +71,7 @@ def frequent_words(language: str, count: int) -> list[str]:
     return list(map(with_final_sigma, words))
 
 
-def guess_language(words: Sequence[str]) -> str | None:
+def _guess_language(words: Sequence[str]) -> str | None:
     """The language whose common words these plainly are, if any. English is tried first."""
     import wordfreq
 
@@ -85,3 +85,12 @@ def guess_language(words: Sequence[str]) -> str | None:
         return "en"
     best = max(sorted(wordfreq.available_languages("small")), key=share)
     return best if share(best) > max(_PLAIN_SHARE, 2 * english) else None
+
+
+def told_language(rated: Sequence[str], expected: str) -> str:
+    """The language of the `rated` words, with a notice if it is plainly not the `expected` one."""
+    language = _guess_language(rated)
+    if language is None or language == base_language(expected):
+        return expected
+    notify(f"The rated words were taken to be in {language!r}; --language overrides that.")
+    return language

@@ -73,6 +73,18 @@ def test_compare_groups_in_a_column(command, monkeypatch):
     assert "<svg" in Path("words.svg").read_text()
 
 
+def test_long_file_names_are_cut_to_what_differs(command):
+    Path("survey-2020-before.txt").write_text("good\n")
+    Path("survey-2020-after.txt").write_text("bad\n")
+    result = command("compare", "norms.csv", "survey-2020-before.txt", "survey-2020-after.txt")
+    assert "before minus after" in result.stdout
+
+
+def test_groups_may_be_named_by_their_column_number(command):
+    Path("bare.csv").write_text("1,a good dog here\n0,a bad dog there\n" * 3)
+    assert "1 minus 0: +" in command("compare", "norms.csv", "bare.csv", "--by", "1").stdout
+
+
 def test_compare_two_files(command):
     Path("glad.txt").write_text("good\ndog\n")
     assert (

@@ -148,21 +148,26 @@ def test_own_covariates_replace_the_built_in_ones(estimates, human):
     assert table.kind.tolist() == ["behavioural", "behavioural", "semantic"]
 
 
-def test_words_of_another_language_are_not_given_english_frequencies(human):
+def test_the_language_is_told_from_the_words(human):
     human.index = frequent_words("fi", 4000)[::10]
+    with pytest.warns(Notice, match="taken to be in 'fi'"):
+        guessed = validate(human**2 / 5, human)
+    assert guessed.contamination.equals(validate(human**2 / 5, human, language="fi").contamination)
+
+
+def test_words_of_no_known_language_are_not_given_english_frequencies(human):
+    human.index = [word + "qx" for word in human.index]
     with pytest.warns(Notice, match="--language"):
         guessed = validate(human**2 / 5, human)
     assert "log frequency" not in guessed.contamination.loc["valence"].index
     assert finding(guessed, "Word frequency").caution
-    assert (
-        "log frequency"
-        in validate(human**2 / 5, human, language="fi").contamination.loc["valence"].index
-    )
 
 
 def test_known_scales_are_converted_and_unknown_ones_are_noticed(human):
     percent = (human - 1) * 12.5
-    assert finding(validate(percent, human), "Scale").caution
+    unscaled = validate(percent, human)
+    assert finding(unscaled, "Scale").caution
+    assert {"Spread", "Rare words"}.isdisjoint(each.topic for each in unscaled.verdict)
     result = validate(
         Ratings(percent, scales=dict.fromkeys(human, (0, 100))),
         Ratings(human, scales=dict.fromkeys(human, (1, 9))),

@@ -11,7 +11,7 @@ from scipy.sparse.csgraph import connected_components
 
 from affectcore.arrays import Floats, Indices, Mask
 from affectcore.errors import InputError, examples, notify, whole_number
-from affectcore.languages import guess_language
+from affectcore.languages import told_language
 from affectcore.norms import defaults
 from affectcore.norms.estimation import Estimators, Problem
 from affectcore.norms.features import FEWEST_WORDS, PRIOR_METHOD, Block, Features, Prior
@@ -142,10 +142,7 @@ def language_for(ratings: Ratings | None, asked: str | None, matters: bool) -> s
         return asked or defaults.LANGUAGE
     if ratings.language or not matters:
         return ratings.language or defaults.LANGUAGE
-    language = guess_language(ratings.means.index.tolist()) or defaults.LANGUAGE
-    if language != defaults.LANGUAGE:
-        notify(f"The rated words were taken to be in {language!r}; --language overrides that.")
-    return language
+    return told_language(ratings.means.index.tolist(), defaults.LANGUAGE)
 
 
 def prepare(

@@ -56,9 +56,10 @@ def plot_estimates(result: Validation, norm: str | None = None) -> Figure:
     for panel, (name, band) in zip(axes, bands.items(), strict=True):
         pairs = result.pairs[name]
         _cloud(panel, pairs["estimate"], pairs["human"])
-        values = pairs[["estimate", "human"]].to_numpy()
-        ends = [values.min(), values.max()]
-        panel.plot(ends, ends, color=GREY, linewidth=0.8, linestyle="--")
+        if name not in result.on_other_scales:
+            values = pairs[["estimate", "human"]].to_numpy()
+            ends = [values.min(), values.max()]
+            panel.plot(ends, ends, color=GREY, linewidth=0.8, linestyle="--")
         panel.plot(band["estimate"], band["human"], "o-", color=RED, ms=3.5, linewidth=1)
         _note(panel, f"r = {correlation(result.scores['r'][name])}\nn = {len(pairs):,}")
         label(panel, name, "Estimate", "Human rating")

@@ -67,7 +67,7 @@ def plot_explanation(words: pd.DataFrame, top: int = 20) -> Figure:
 def plot_comparison(comparison: Comparison, top: int = 30) -> Figure:
     """The words that do most to make two groups of texts differ."""
     words = comparison.words.head(max(top, 1))
-    first, second = (literal(name, 24) for name in comparison.groups.index)
+    first, second = (literal(name, 16) for name in comparison.groups.index)
     kinds = {  # By whether a word is high, and whether the first group uses it more.
         (False, True): (RED, f"Low word, more in {first}"),
         (True, False): (SKY, f"High word, more in {second}"),
@@ -76,7 +76,7 @@ def plot_comparison(comparison: Comparison, top: int = 30) -> Figure:
     }
     keys = zip(words["value"] > comparison.reference, words["shift"] > 0, strict=True)
     figure, panel = _word_bars(words, [kinds[key][0] for key in keys], 1.5)
-    means = [f"{name!s:.24} {mean:.2f}" for name, mean in comparison.groups["mean"].items()]
+    means = [f"{name!s:.20} {mean:.2f}" for name, mean in comparison.groups["mean"].items()]
     label(
         panel,
         f"Mean {comparison.norm}: {', '.join(means)}",

@@ -43,6 +43,14 @@ def find_name(wanted: str, known: Sequence[str], source: str) -> int:
     return known.index(name)
 
 
+def find_column(wanted: str | int, known: Sequence[str], source: str) -> int:
+    """As `find_name`, but a column may also be given by its number, from 1."""
+    name = str(wanted)
+    if name not in known and name.isdecimal() and 0 < int(name) <= len(known):
+        return int(name) - 1
+    return find_name(name, known, source)
+
+
 def distinct(names: Iterable[str]) -> list[str]:
     """The names, with a number after each that repeats an earlier one."""
     taken: dict[str, None] = {}

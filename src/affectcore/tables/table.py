@@ -37,11 +37,8 @@ class Table:
 
     def word_position(self, name: str | None = None) -> int:
         """The column with this name or number, or else the one that most plainly holds words."""
-        numbered = [str(position + 1) for position in range(len(self.names))]
-        if name not in self.names and str(name) in numbered:
-            return numbered.index(str(name))
         if name is not None:
-            return names.find_name(name, self.names, self.source)
+            return names.find_column(name, self.names, self.source)
         for position, heading in enumerate(self.names):
             if heading.lower() == "word":
                 return position

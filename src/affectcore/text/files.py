@@ -1,5 +1,6 @@
 """Scoring and comparing files of texts, in constant memory."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -11,13 +12,14 @@ from affectcore.errors import InputError, examples
 from affectcore.outputs import PathLike, check_outputs
 from affectcore.tables import check_table_path, write_table
 from affectcore.tables.cells import as_text
-from affectcore.tables.names import find_name
+from affectcore.tables.names import find_column
 from affectcore.text import contributions
 from affectcore.text.corpus import Corpus
 from affectcore.text.scorer import COUNTS, TextScorer
 
 CorpusLike = Corpus | PathLike
 
+_LONGEST_LABEL = 16
 _MODEL_BATCH_BYTES = 64 << 20
 
 
@@ -87,7 +89,7 @@ def score_file(
 def _tally_groups(
     scorer: TextScorer, corpus: Corpus, by: str, groups: Sequence[str] | None, norm: str
 ) -> dict[str, contributions.Tally]:
-    position = find_name(by, corpus.names, corpus.name)
+    position = find_column(by, corpus.names, corpus.name)
     tallies: dict[str, contributions.Tally] = {}
     seen: dict[str, None] = {}
     for table in _tables(corpus, scorer):
@@ -111,6 +113,18 @@ def _tally_groups(
     return {label: tallies[label] for label in groups or seen}
 
 
+def _labels(first: str, second: str) -> list[str]:
+    """Two files' names; of long ones, only the parts that differ."""
+    labels = [first, second]
+    if max(map(len, labels)) > _LONGEST_LABEL:
+        parts = [re.split(r"[-_. ]", name) for name in labels]
+        shared = set(parts[0]) & set(parts[1])
+        labels = [
+            "-".join(part for part in own if part not in shared) or "-".join(own) for own in parts
+        ]
+    return labels if labels[0] != labels[1] else ["first", "second"]
+
+
 def compare_files(
     scorer: TextScorer,
     texts: CorpusLike,
@@ -131,9 +145,8 @@ def compare_files(
     else:
         tallies = {}
         corpora = [_opened(texts), _opened(others or texts)]
-        names = [corpus.path.name for corpus in corpora]
-        distinct = names if names[0] != names[1] else ["first", "second"]
-        for name, corpus in zip(groups or distinct, corpora, strict=True):
+        names = groups or _labels(corpora[0].path.name, corpora[1].path.name)
+        for name, corpus in zip(names, corpora, strict=True):
             parts = (scorer.tally(table[corpus.column], norm) for table in _tables(corpus, scorer))
             tallies[name] = sum(parts, next(parts))
     (first, ours), (second, theirs) = tallies.items()

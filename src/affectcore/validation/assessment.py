@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from affectcore.errors import InputError, examples
+from affectcore.languages import told_language
 from affectcore.lexical import LOG_FREQUENCY
 from affectcore.ratings import Ratings
 from affectcore.ratings.columns import HIGH, LOW, norm_columns
@@ -119,6 +120,10 @@ def assess(
     is_paired = np.any([among(rated.index, table.index) for table in pairs.values()], axis=0)
     words = rated.index[is_paired]
 
+    if not (language_is_certain or human.language):
+        provenance = replace(
+            provenance, language=told_language(words.tolist(), provenance.language)
+        )
     lexical = built_in_covariates(words, provenance.language, language_is_certain)
     if LOG_FREQUENCY in lexical:
         pairs = {norm: table.assign(zipf=lexical[LOG_FREQUENCY]) for norm, table in pairs.items()}

@@ -108,6 +108,16 @@ class Validation(Result):
     }
     unprinted: ClassVar[tuple[str, ...]] = ("calibration", "misses")
 
+    @cached_property
+    def on_other_scales(self) -> list[str]:
+        """The norms whose estimates seem not to be on the ratings' scale."""
+        return [
+            norm
+            for norm, pairs in self.pairs.items()
+            if abs((pairs["estimate"] - pairs["human"]).mean()) > pairs["human"].std()
+            or pairs["estimate"].std() > 2 * pairs["human"].std()
+        ]
+
     @property
     def verdict(self) -> list[Finding]:
         return verdict.on_validation(self)

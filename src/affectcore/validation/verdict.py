@@ -73,17 +73,8 @@ def _accuracy(result: Validation) -> Finding:
     return Finding("Accuracy", text, bool(weak.any()))
 
 
-def _on_other_scales(result: Validation) -> list[str]:
-    return [
-        norm
-        for norm, pairs in result.pairs.items()
-        if abs((pairs["estimate"] - pairs["human"]).mean()) > pairs["human"].std()
-        or pairs["estimate"].std() > 2 * pairs["human"].std()
-    ]
-
-
 def _scale(result: Validation) -> Iterator[Finding]:
-    if apart := _on_other_scales(result):
+    if apart := result.on_other_scales:
         yield Finding(
             "Scale",
             f"For {listed(apart)}, the estimates and the ratings seem to be on different scales. "
@@ -164,7 +155,7 @@ def _differences(result: Validation, kind: str, differing: pd.DataFrame, tested:
 
 
 def _spread(result: Validation) -> Iterator[Finding]:
-    spread = result.extremes["spread"].drop(_on_other_scales(result))
+    spread = result.extremes["spread"].drop(result.on_other_scales)
     if spread.empty:
         return
     text = f"The estimates' SD is {_span(spread, '.0%')} of the ratings'."
@@ -179,7 +170,8 @@ def _spread(result: Validation) -> Iterator[Finding]:
 def _frequency(result: Validation) -> Iterator[Finding]:
     if result.by_frequency.empty:
         return
-    by_norm = result.by_frequency.groupby("norm", sort=False)
+    comparable = result.by_frequency.drop(result.on_other_scales, level="norm", errors="ignore")
+    by_norm = comparable.groupby("norm", sort=False)
     rare, common = by_norm.first()[by_norm.size() > 1], by_norm.last()[by_norm.size() > 1]
     if rare.empty:
         return

@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 
 from affectcore.errors import InputError, examples, notify
 from affectcore.tables.escaping import unescape
-from affectcore.tables.names import distinct, find_name, plain
+from affectcore.tables.names import distinct, find_column, plain
 from affectcore.tables.numbers import is_number
 from affectcore.text.corpus.source import Source
 
@@ -120,8 +120,7 @@ def text_column(table: pa.Table, source: Source) -> str:
     names: list[str] = table.column_names
     strings: list[str] = [field.name for field in table.schema if _holds_strings(field.type)]
     if (wanted := source.column) is not None:
-        by_place = wanted not in names and wanted.isdecimal() and 0 < int(wanted) <= len(names)
-        name = names[int(wanted) - 1 if by_place else find_name(wanted, names, str(source))]
+        name = names[find_column(wanted, names, str(source))]
         if name not in strings:
             raise InputError(f"{source}: column {name!r} holds {table[name].type}, not texts.")
         return name
