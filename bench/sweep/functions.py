@@ -44,6 +44,9 @@ def vectors(given: Inputs) -> Jobs:
             partial(ac.load_vectors, written),
             partial(KeyedVectors.load_word2vec_format, written, binary=binary),
         )
+    columns = {"separator": " ", "has_header": False, "skip_rows": 1, "quote_char": None}
+    schema = {"word": pl.String} | {str(column): pl.Float32 for column in range(given.dim)}
+    jobs["load_vectors, text"] += (partial(pl.read_csv, written, schema=schema, **columns),)
     return jobs
 
 
