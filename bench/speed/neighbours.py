@@ -16,6 +16,11 @@ def _unit(matrix: np.ndarray) -> np.ndarray:
     return matrix / np.maximum(np.linalg.norm(matrix, axis=1, keepdims=True), 1e-12)
 
 
+def _by_cosine(query: np.ndarray, corpus: np.ndarray) -> np.ndarray:
+    lengths = np.sqrt(np.einsum("ij,ij->i", corpus, corpus))
+    return np.argpartition(corpus @ query / np.maximum(lengths, 1e-12), -10)[-10:]
+
+
 def _against_faiss(
     work: str, queries: np.ndarray, corpus: np.ndarray | None, target: float
 ) -> Ratio:
@@ -43,6 +48,12 @@ def compare() -> Iterator[Ratio]:
             "NumPy",
             seconds(lambda part=part: np.argpartition(part @ queries[0], -10)[-10:], repeat=30),
             1,
+        )
+        yield Ratio(
+            f"nearest, one query against {size:,} of any length",
+            seconds(partial(ac.nearest, queries[0], part), repeat=30),
+            "NumPy",
+            seconds(partial(_by_cosine, queries[0], part), repeat=30),
         )
     for work, pair in [("itself", (news[:10_000],)), ("5k", (news[:10_000], queries))]:
         yield Ratio(

@@ -13,6 +13,15 @@ from bench import corpora
 from bench.harness import WARRINER, Budget, Ratio, process_cost, scratch, seconds
 
 VADER_SAMPLE = 50  # VADER scores one tweet in this many, and its time is scaled.
+_POLARS_SCRIPT = """
+import sys, polars as pl
+norms = pl.scan_csv(sys.argv[1]).select("Word", "V.Mean.Sum", "A.Mean.Sum", "D.Mean.Sum")
+texts = pl.scan_csv(sys.argv[2])
+words = pl.col("text").str.to_lowercase().str.extract_all("[a-z']+")
+matches = texts.select("id", Word=words).explode("Word").join(norms, "Word")
+means = matches.group_by("id").agg(pl.exclude("Word").mean(), pl.len())
+texts.join(means, "id", how="left", maintain_order="left").sink_csv(sys.stdout.buffer)
+"""
 
 
 def with_polars(texts: pl.LazyFrame, norms: pl.LazyFrame, engine: str) -> pl.DataFrame:
@@ -47,7 +56,7 @@ def in_memory(tweets: list[str]) -> Iterator[Ratio | Budget]:
     )
 
 
-def from_files(tweets: list[str]) -> Iterator[Budget]:
+def from_files(tweets: list[str]) -> Iterator[Ratio | Budget]:
     costs = []
     for copies in (1, 10):
         path = scratch(f"tweets-{copies}m.csv")
@@ -59,6 +68,8 @@ def from_files(tweets: list[str]) -> Iterator[Budget]:
     work = f"`affectcore score` on 10M rows of CSV (1M: {time:.2f} s, {peak / 1e6:.0f} MB)"
     yield Budget(f"{work}, time", tenfold_time / time, 10, "times 1M's")
     yield Budget(f"{work}, memory", tenfold_peak / peak, 1.1, "times 1M's")
+    theirs, peak = process_cost("-c", _POLARS_SCRIPT, WARRINER, path)
+    yield Ratio("The same 10M rows", tenfold_time, f"a Polars script ({peak / 1e9:.1f} GB)", theirs)
 
 
 def compare() -> Iterator[Ratio | Budget]:

@@ -20,8 +20,8 @@ from affectcore.norms.methods import METHODS
 from bench.harness import scratch
 from bench.sweep.inputs import Inputs, Jobs
 
-# Beyond this many ratings, the kernel and spectral peers take minutes or outgrow memory.
-_MOST_FOR_SLOW_PEERS = 5_000
+# Beyond this many ratings, spectral folds and the kernel and spectral peers take many minutes.
+_MOST_FOR_SLOW_WORK = 5_000
 
 
 def vectors(given: Inputs) -> Jobs:
@@ -74,7 +74,7 @@ def estimators(given: Inputs) -> Jobs:
     """Fit to the rated words, and estimate the others."""
     rated, new = np.split(normalize(given.vectors.matrix), [given.rows])
     y = given.ratings.to_numpy(np.float32)
-    clusters, small = min(given.rows // 10, 1000), given.rows <= _MOST_FOR_SLOW_PEERS
+    clusters, small = min(given.rows // 10, 1000), given.rows <= _MOST_FOR_SLOW_WORK
     kernel = kernel_ridge.KernelRidge(kernel="rbf", gamma=1.0)
     tuned = GridSearchCV(kernel, {"alpha": [0.1, 0.3, 1]}, cv=3)
     penalties = np.logspace(-2, 2, 9)
@@ -107,8 +107,9 @@ def estimators(given: Inputs) -> Jobs:
 def methods(given: Inputs) -> Jobs:
     """With ten folds and intervals."""
     extend = partial(ac.extend, given.ratings, given.vectors, given.vectors.words)
-    usable = [name for name in METHODS if name != "stepwise" or given.rows > 2 * given.dim]
-    return {f"extend, {name}": (partial(extend, method=name),) for name in usable}
+    unfit = {"stepwise"} if given.rows < 2 * given.dim else set()
+    unfit |= {"sncut", "ncut"} if given.rows > _MOST_FOR_SLOW_WORK else set()
+    return {f"extend, {m}": (partial(extend, method=m),) for m in METHODS if m not in unfit}
 
 
 def norms(given: Inputs) -> Jobs:

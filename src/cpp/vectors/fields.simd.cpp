@@ -163,9 +163,10 @@ const char* parse_group(const char* text, const char* end, const char* readable_
   std::size_t other_count = 0;
   for (std::size_t at = 0; at < count; ++at) {
     const char* const field = text + offsets[at];
-    joined[at] = 0;
+    std::uint64_t digits = 0;
     const char* const rest =
-        readable_end - field >= kLookAhead ? read_leading_digits(field, joined + at) : nullptr;
+        readable_end - field >= kLookAhead ? read_leading_digits(field, &digits) : nullptr;
+    joined[at] = digits;
     if (__builtin_expect(!rest || !ends_field(rest, end), 0)) others[other_count++] = {at, rest};
   }
   scale_short(joined, count, values);
