@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 import affectcore as ac
+from affectcore.similarity import directions
 
 
 def reference(a, b):
@@ -110,3 +111,10 @@ def test_large_sets_match_a_float64_reference(seed):
     assert_best(ac.nearest(rows[:20], rows, k), within[:20], k)
     np.fill_diagonal(within, -np.inf)
     assert_best(ac.nearest(rows, k=k), within, k)
+
+
+def test_directions_are_unit_vectors_from_the_centre():
+    rows = np.random.default_rng(0).normal(size=(5_000, 130)).astype(np.float32)
+    found, offsets = directions(rows, rows[0]), (rows - rows[0])[1:]
+    assert not found[0].any()
+    np.testing.assert_allclose(found[1:].T, offsets.T / np.linalg.norm(offsets, axis=1), atol=1e-6)

@@ -4,6 +4,7 @@ from sklearn.utils.estimator_checks import check_estimator
 
 import affectcore as ac
 from affectcore import _core
+from affectcore.estimators.gp import design
 from affectcore.estimators.gp.design import most_informative
 from affectcore.estimators.gp.gram import Gram, Kernel
 from affectcore.estimators.gp.points import Points, standardisation
@@ -167,3 +168,19 @@ def test_suggestions_go_to_the_groups_that_have_no_ratings():
 @pytest.mark.parametrize("estimator", [ac.GPRegressor(), ac.KNNRegressor()])
 def test_scikit_learn_conventions(estimator):
     check_estimator(estimator)
+
+
+@pytest.mark.parametrize("shortlist", [1, 20, 1000])
+def test_each_suggestion_removes_the_most_variance(monkeypatch, shortlist):
+    monkeypatch.setattr(design, "_SHORTLIST", shortlist)
+    rows = np.random.default_rng(0).normal(size=(150, 6)).astype(np.float32)
+    points, known = Points.of(rows, [6], *standardisation(rows, [6])), list(range(10))
+    chosen, _ = most_informative(points, np.arange(150) < 10, 25, seed=0)
+    kernel = np.exp(2 * (points.units @ points.units.T - 1)).astype(float)
+    for point in chosen:
+        noisy = kernel[np.ix_(known, known)] + 0.3 * np.eye(len(known))
+        posterior = kernel - kernel[:, known] @ np.linalg.solve(noisy, kernel[known])
+        gains = np.sum(posterior**2, axis=0) / (posterior.diagonal() + 0.3)
+        assert point not in known
+        assert gains[point] >= 0.97 * np.delete(gains, known).max()
+        known.append(point)

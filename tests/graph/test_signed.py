@@ -4,6 +4,7 @@ from scipy import sparse
 from scipy.sparse import csgraph
 
 import affectcore as ac
+from affectcore import _core
 from affectcore.graph import as_graph, neighbour_graph, signed_cut, signed_weights
 from affectcore.graph.clusters import lower_cut
 
@@ -131,3 +132,12 @@ def test_the_local_search_ends_where_no_move_to_a_neighbours_cluster_pays(seed):
         moved[node] = labels[neighbour]
         if np.abs(weights[moved == labels[node]]).any():
             assert papers_cut(weights, moved) >= reached - 1e-9
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_only_a_tidy_graph_passes_unchanged(seed):
+    rng = np.random.default_rng(seed)
+    dense = np.triu(rng.integers(-1, 3, (6, 6)), seed % 2).astype(float)
+    dense += dense.T
+    dense[tuple(rng.integers(6, size=2))] = rng.integers(3)
+    assert _core.graph.is_tidy(sparse.csr_array(dense)) == (dense == dense.T).all()

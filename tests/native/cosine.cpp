@@ -87,6 +87,21 @@ const Check similarities("cosine similarity", [](Run& run) {
   }
 });
 
+const Check centring("directions from a centre", [](Run& run) {
+  Set set(9000, 131, 11);
+  const std::vector<float> centre(set.values.begin(), set.values.begin() + set.dim);
+  std::vector<float> found(set.values.size());
+  cosine::directions(run, set.rows(), centre.data(), found.data());
+  for (size_t first = 0; first < found.size(); first += set.dim) {
+    double squares = 0;
+    for (size_t i = 0; i < set.dim; ++i) squares += std::pow(set.values[first + i] -= centre[i], 2);
+    for (size_t at = first; at < first + set.dim; ++at) {
+      expect_near(found[at], first ? set.values[at] / std::sqrt(squares) : 0, kTolerance,
+                  "a value");
+    }
+  }
+});
+
 const Check neighbours("nearest neighbours", [](Run& run) {
   for (const size_t dim : {3, 33, 70}) {
     const Set many(790, dim, 4), few(45, dim, 5), two(2, dim, 6);
@@ -95,9 +110,9 @@ const Check neighbours("nearest neighbours", [](Run& run) {
     compare_nearest(run, many, few, 50);
     compare_nearest(run, two, many, 3);
   }
-  // Far enough for the floors to rise, so that the byte bounds decide what is looked at.
   const Set beyond_the_opening(1800, 9, 10);
   compare_nearest(run, beyond_the_opening, beyond_the_opening, 4);
+  // Far enough for the floors to rise, so that the byte bounds decide what is looked at.
   compare_nearest(run, Set(41, 130, 7), Set(6000, 130, 8), 2);
   compare_nearest(run, Set(1, 130, 9), Set(6000, 130, 8), 2);
 });

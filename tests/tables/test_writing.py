@@ -125,3 +125,11 @@ def test_what_cannot_be_written_is_refused(tmp_path, monkeypatch):
     with pytest.raises(InputError, match="3 rows"):
         write_table(repeat(frame_of(["a", "b"])), tmp_path / "out.xlsx")
     assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("threads", ["1", "3"])
+def test_every_short_number_is_spelled_exactly_and_in_order(tmp_path, monkeypatch, threads):
+    monkeypatch.setenv("AFFECTCORE_THREADS", threads)
+    values = np.concatenate([np.arange(-30_000, 90_000), [10_239_999, -10_239_999]]) / 1e4
+    write_table(pd.DataFrame({"x": values}), tmp_path / "t.csv")
+    assert (tmp_path / "t.csv").read_text().split()[1:] == [f"{x:.10g}" for x in values]
