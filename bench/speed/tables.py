@@ -1,6 +1,7 @@
 """Reading rating tables and writing estimates, against pandas and Polars."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -38,6 +39,14 @@ def compare() -> Iterator[Ratio | Budget]:
     ours = seconds(lambda: write_table(batches, path), repeat=2)
     yield Budget("Write 3M x 12 CSV in batches", ours, 3, "s")
     whole = pl.from_pandas(large.reset_index())
-    theirs = seconds(lambda: whole.write_csv(path), repeat=2)
-    yield Ratio("Write 3M x 12 CSV", ours, "Polars", theirs)
+    writers = partial(write_table, large, path), partial(whole.write_csv, path)
+    ours, theirs = map(seconds, writers)
+    yield Ratio("Write 3M x 12 CSV over an old file", ours, "Polars", theirs)
+
+    def afresh(write: Callable[[], None]) -> float:
+        path.unlink()
+        return seconds(write, 1)
+
+    ours, theirs = (min(afresh(write) for _ in range(5)) for write in writers)
+    yield Ratio("Write 3M x 12 CSV to a new file", ours, "Polars", theirs)
     path.unlink()
