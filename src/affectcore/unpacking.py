@@ -85,7 +85,8 @@ def unpacked(path: PathLike, choose: Chooser = only_member) -> Iterator[Unpacked
             data = packed = stack.enter_context(file.open("rb"))
             size = os.fstat(packed.fileno()).st_size
             if packed.peek(4)[:4] in (b"PK\3\4", b"PK\5\6") and packed.seekable():
-                packing, archive = "zip archive", zipfile.ZipFile(packed)
+                packing = "zip archive"
+                archive = zipfile.ZipFile(packed)
                 packed.seek(0)
                 if _WORKBOOK_PARTS.isdisjoint(names := archive.namelist()):
                     name = choose(archive, [name for name in names if not _CLUTTER.search(name)])
