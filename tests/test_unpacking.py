@@ -4,6 +4,7 @@ import bz2
 import gzip
 import io
 import lzma
+import tarfile
 import zipfile
 
 import pytest
@@ -55,3 +56,13 @@ def test_other_kinds_of_file_are_named(tmp_path, read, content, kind):
     (tmp_path / "file").write_bytes(content)
     with pytest.raises(ac.InputError, match=f"file: it is an? {kind}"):
         read(tmp_path / "file")
+
+
+@pytest.mark.parametrize("layout", [tarfile.GNU_FORMAT, tarfile.USTAR_FORMAT])
+def test_a_tar_archive_is_told_from_a_word_at_its_mark(tmp_path, layout):
+    (tmp_path / "words").write_text("a" * 255 + "\ngustar mucho\n")
+    assert ac.read_words(tmp_path / "words")[-1] == "gustar mucho"
+    with tarfile.open(tmp_path / "file", "w", format=layout) as archive:
+        archive.add(tmp_path / "words", "words")
+    with pytest.raises(ac.InputError, match="tar archive"):
+        ac.read_words(tmp_path / "file")

@@ -13,7 +13,7 @@ _MISTAKES = {
         "library that saved it, such as gensim or pandas, and pass the object"
     ),
     rb"\x93NUMPY": "a NumPy array, which has no words. For vectors, use Vectors(words, matrix)",
-    rb"(?s).{257}ustar[\0 ]": "a tar archive. Unpack it first",
+    rb"(?s).{257}ustar(  )?\0": "a tar archive. Unpack it first",
     rb"7z\xbc\xaf|Rar!\x1a": "a 7z or RAR archive. Unpack it first",
     rb"%PDF-": "a PDF document. Save its table as CSV",
     rb"\{\\rtf": "a rich-text document. Save it as plain text",
