@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 from scipy import stats
 
-from affectcore import InputError, Notice, fit, read_ratings, validate
+from affectcore import InputError, Notice, Vectors, fit, read_ratings, validate
 from affectcore.languages import frequent_words
 from affectcore.lexical import lexical_covariates
 from affectcore.ratings import Ratings
@@ -153,6 +153,14 @@ def test_the_language_is_told_from_the_words(human):
     with pytest.warns(Notice, match="taken to be in 'fi'"):
         guessed = validate(human**2 / 5, human)
     assert guessed.contamination.equals(validate(human**2 / 5, human, language="fi").contamination)
+
+
+def test_a_language_named_for_the_fit_is_not_overruled(human, vectors):
+    matrix = vectors.embed(human.index).matrix
+    human.index = frequent_words("pt", 4000)[::10]
+    model = fit(human, Vectors(human.index, matrix), method="ols", language="gl")
+    with pytest.warns(Notice, match="no word frequencies for the language 'gl'"):
+        assert validate(model).provenance.language == "gl"
 
 
 def test_words_of_no_known_language_are_not_given_english_frequencies(human):

@@ -10,6 +10,7 @@ import pandas as pd
 from affectcore.errors import InputError, examples
 from affectcore.languages import told_language
 from affectcore.lexical import LOG_FREQUENCY
+from affectcore.norms import defaults
 from affectcore.ratings import Ratings
 from affectcore.ratings.columns import HIGH, LOW, norm_columns
 from affectcore.tables.names import matching_name
@@ -120,10 +121,9 @@ def assess(
     is_paired = np.any([among(rated.index, table.index) for table in pairs.values()], axis=0)
     words = rated.index[is_paired]
 
-    if not (language_is_certain or human.language):
-        provenance = replace(
-            provenance, language=told_language(words.tolist(), provenance.language)
-        )
+    # Any other language was named, if only for the fit, and a guess must not overrule it.
+    if provenance.language == defaults.LANGUAGE and not (language_is_certain or human.language):
+        provenance = replace(provenance, language=told_language(words.tolist(), defaults.LANGUAGE))
     lexical = built_in_covariates(words, provenance.language, language_is_certain)
     if LOG_FREQUENCY in lexical:
         pairs = {norm: table.assign(zipf=lexical[LOG_FREQUENCY]) for norm, table in pairs.items()}
