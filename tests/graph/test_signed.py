@@ -141,3 +141,10 @@ def test_only_a_tidy_graph_passes_unchanged(seed):
     dense += dense.T
     dense[tuple(rng.integers(6, size=2))] = rng.integers(3)
     assert _core.graph.is_tidy(sparse.csr_array(dense)) == (dense == dense.T).all()
+
+
+def test_an_index_that_would_wrap_into_range_is_refused():
+    graph = sparse.csr_array([[0.0, 1], [1, 0]])
+    graph.indices, graph.indptr = np.array([2**32 + 1, 0]), graph.indptr.astype(np.int64)
+    with pytest.raises(ac.InputError, match="indices"):
+        ac.signed_laplacian(graph)

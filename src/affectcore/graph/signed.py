@@ -25,6 +25,7 @@ def as_graph(weights: Any) -> sparse.csr_array:
     """A square, symmetric matrix of finite weights, sparse or dense, checked and in tidy form."""
     try:
         graph = sparse.csr_array(weights).astype(np.float64, casting="same_kind", copy=False)
+        graph.check_format()
     except (TypeError, ValueError) as error:
         raise InputError(f"The graph must be a matrix of real numbers: {error}") from error
     if graph.ndim != 2 or graph.shape[0] != graph.shape[1] or graph.shape[0] == 0:
