@@ -39,11 +39,10 @@ def whole_number(name: str, value: object, least: int = 1) -> int:
     return int(value)
 
 
-def not_negative(name: str, value: object) -> float:
+def not_negative(name: str, value: object) -> None:
     """An argument that is a finite number."""
     if not (isinstance(value, Real) and 0 <= float(value) < math.inf):
         raise InputError(f"{name} must be a number from 0, not {value!r}.")
-    return float(value)
 
 
 def check_level(level: object) -> None:

@@ -26,11 +26,9 @@ def read_content(path: PathLike, encoding: str | None) -> Table | bytes:
     for magic, read in _READERS.items():
         if start.startswith(magic):
             return read(b"".join(chunks), str(path))
-    if (
-        other := "it is JSON, not a table. Save it as CSV."
-        if _JSON.match(start)
-        else mistake(start)
-    ):
+    if _JSON.match(start):
+        raise InputError(f"Cannot read {path}: it is JSON, not a table. Save it as CSV.")
+    if other := mistake(start):
         raise InputError(f"Cannot read {path}: {other}")
     text = delimited.unix_lines(b"".join(as_utf8(iter(chunks), path, encoding)))
     if text.startswith(b"```") and text.endswith(b"\n```\n"):  # Pasted with its code fence.

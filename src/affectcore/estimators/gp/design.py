@@ -37,11 +37,11 @@ def _features(points: Points, seed: int) -> Float32s:
 
 
 class _Lesson(NamedTuple):
-    """What a rating teaches, along the features."""
+    """What one rating takes off the covariance, `step` times itself, and so off each reach."""
 
     step: Float32s
-    echo: Float32s
-    size: float
+    echo: Float32s  # covariance @ population @ step
+    size: float  # step @ population @ step
 
 
 @dataclass(eq=False)
