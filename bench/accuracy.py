@@ -11,9 +11,9 @@ import numpy as np
 import pandas as pd
 
 import affectcore as ac
-from affectcore.lexical import LOG_FREQUENCY, lexical_covariates
-from affectcore.norms.defaults import MULTILINGUAL_VECTORS
+from affectcore.model.defaults import MULTILINGUAL_VECTORS
 from affectcore.vectors import as_source
+from affectcore.words.lexical import LOG_FREQUENCY, lexical_covariates
 from bench.harness import BRYSBAERT, DATA, GLOVE, GOOGLE_NEWS, WARRINER, print_table
 
 MPNET = "hf:sentence-transformers/all-mpnet-base-v2"

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from affectcore.arrays import Indices
+from affectcore._runtime.arrays import Indices
 from bench.harness import DATA
 
 _FOLDER = DATA / "corpora"

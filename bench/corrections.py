@@ -9,7 +9,7 @@ import warnings
 import pandas as pd
 
 import affectcore as ac
-from affectcore.norms import defaults
+from affectcore.model import defaults
 from affectcore.validation.display import correlation
 from bench.harness import DATA, GLOVE, WARRINER, Budget, print_table
 

@@ -19,7 +19,7 @@ from affectcore.estimators.base import held_out_masks
 from affectcore.estimators.clustered import cluster_count, cluster_means
 from affectcore.estimators.knn import KNNRegressor
 from affectcore.graph import neighbour_graph
-from affectcore.norms.training import prepare
+from affectcore.model.training import prepare
 from bench.harness import DATA, GLOVE, GOOGLE_NEWS, WARRINER, print_table
 
 MULTILINGUAL = "hf:sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"

@@ -16,11 +16,11 @@ from sklearn.model_selection import StratifiedKFold, cross_val_predict
 from vaderSentiment.vaderSentiment import SentimentIntensityAnalyzer
 
 import affectcore as ac
-from affectcore.arrays import Floats, Indices
-from affectcore.languages import frequent_words
+from affectcore._runtime.arrays import Floats, Indices
 from affectcore.report.texts import plot_accuracy
 from affectcore.text import SentimentClassifier, accuracy, compare_accuracy, shared_vocabulary
 from affectcore.text.classification import regression_on_means
+from affectcore.words.frequencies import frequent_words
 from bench import corpora
 from bench.harness import DATA, GLOVE, GOOGLE_NEWS, WARRINER, print_table, scratch
 

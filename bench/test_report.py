@@ -1,8 +1,8 @@
 import pytest
 
 from affectcore import validate
-from affectcore.lexical import lexical_covariates
 from affectcore.report import render_report
+from affectcore.words.lexical import lexical_covariates
 from bench.speed.report import estimates_table
 
 

@@ -1,8 +1,8 @@
 import pytest
 
 from affectcore import read_ratings
+from affectcore.io import write_table
 from affectcore.ratings import as_ratings
-from affectcore.tables import write_table
 from bench.harness import WARRINER
 from bench.speed.tables import estimates
 

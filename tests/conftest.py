@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 from affectcore import Vectors, _core
-from affectcore.languages import frequent_words
+from affectcore.words.frequencies import frequent_words
 
 SHARED = Path(os.environ.get("AFFECTCORE_SHARED", Path(__file__).parents[2] / "shared"))
 

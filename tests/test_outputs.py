@@ -1,7 +1,7 @@
 import pytest
 
 from affectcore import InputError
-from affectcore.outputs import check_outputs, replacing
+from affectcore._runtime.outputs import check_outputs, replacing
 
 
 def test_a_failed_write_leaves_the_old_file_and_nothing_else(tmp_path):

@@ -57,7 +57,7 @@ def test_use_after_fork(work):
 INTERRUPTED = """
 import os, signal, numpy as np, affectcore as ac
 from contextlib import nullcontext
-from affectcore import progress
+from affectcore._runtime import progress
 vectors = np.random.default_rng(0).random((300_000, 16), dtype=np.float32)
 shares = []
 def report(done):

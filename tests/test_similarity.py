@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import affectcore as ac
-from affectcore.similarity import directions
+from affectcore.numerics.similarity import directions
 
 
 def reference(a, b):

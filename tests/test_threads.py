@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from affectcore import _blas
-from affectcore.threads import threaded
+from affectcore._runtime.threads import threaded
 
 
 @pytest.mark.parametrize("threads", ["1", "3"])

@@ -7,7 +7,7 @@ import pkgutil
 from threadpoolctl import threadpool_info
 
 from affectcore import _core
-from affectcore.resources import thread_count
+from affectcore._runtime.resources import thread_count
 from bench import speed
 
 

@@ -11,7 +11,7 @@ from gensim.models import KeyedVectors
 from isal import igzip
 
 from affectcore import load_vectors
-from affectcore.outputs import replacing
+from affectcore._runtime.outputs import replacing
 from bench.harness import GLOVE, GOOGLE_NEWS, Budget, Ratio, process_cost, scratch, seconds
 
 _IMPORT = "import sys; from affectcore.vectors import as_source, load_vectors; "

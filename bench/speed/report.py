@@ -8,9 +8,9 @@ import wordfreq
 from rapidfuzz.distance import Hamming
 from rapidfuzz.process import cdist
 
-from affectcore.languages import frequent_words
-from affectcore.lexical import LEXICON_SIZE, lexical_covariates
-from affectcore.resources import thread_count
+from affectcore._runtime.resources import thread_count
+from affectcore.words.frequencies import frequent_words
+from affectcore.words.lexical import LEXICON_SIZE, lexical_covariates
 from bench.harness import Budget, Ratio, process_cost, scratch, seconds
 
 WORDS, NORMS = 14_000, ("valence", "arousal", "dominance", "concreteness")

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from affectcore import read_ratings
-from affectcore.tables import write_table
+from affectcore.io import write_table
 from bench.harness import WARRINER, Budget, Ratio, scratch, seconds
 
 BATCH_ROWS = 50_000

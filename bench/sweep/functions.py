@@ -16,7 +16,7 @@ from sklearn.preprocessing import normalize
 
 import affectcore as ac
 from affectcore.graph import neighbour_graph
-from affectcore.norms.methods import METHODS
+from affectcore.model.methods import METHODS
 from bench.harness import scratch
 from bench.sweep.inputs import Inputs, Jobs
 

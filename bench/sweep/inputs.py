@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 import affectcore as ac
-from affectcore.languages import frequent_words
+from affectcore.words.frequencies import frequent_words
 from bench.harness import scratch
 
 Work = Callable[[], object]

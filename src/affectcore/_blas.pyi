@@ -1,4 +1,4 @@
-from affectcore.arrays import Float32s
+from affectcore._runtime.arrays import Float32s
 
 routines: object
 

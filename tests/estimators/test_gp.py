@@ -4,11 +4,11 @@ from sklearn.utils.estimator_checks import check_estimator
 
 import affectcore as ac
 from affectcore import _core
+from affectcore._runtime.resources import new_run
 from affectcore.estimators.gp import design
 from affectcore.estimators.gp.design import most_informative
 from affectcore.estimators.gp.gram import Gram, Kernel
 from affectcore.estimators.gp.points import Points, standardisation
-from affectcore.resources import new_run
 
 
 def curved(count, seed=0, dim=12, noise=0.3):

@@ -4,8 +4,8 @@ from scipy import sparse
 from threadpoolctl import threadpool_info, threadpool_limits
 
 import affectcore as ac
+from affectcore._runtime.threads import serial_blas
 from affectcore.graph import eigen, lowest_eigenpairs, neighbour_graph, signed_weights
-from affectcore.threads import serial_blas
 
 
 def words(count=500):

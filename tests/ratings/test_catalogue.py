@@ -10,7 +10,7 @@ import pandas as pd
 import pytest
 
 from affectcore import InputError, Notice, read_ratings
-from affectcore.ratings import CATALOGUE, as_ratings, catalogue, read_words
+from affectcore.ratings import CATALOGUE, as_ratings, as_word_table, catalogue, read_words
 
 pytestmark = pytest.mark.filterwarnings("ignore::affectcore.Notice")
 
@@ -54,7 +54,7 @@ def test_tidied_headings_are_known_too(tmp_path):
 
 def test_translations_are_not_in_the_published_language(tmp_path):
     (path := tmp_path / "any.csv").write_text(WARRINER.replace("Word", "German"))
-    assert as_ratings(path).language is None
+    assert as_word_table(path).language is None
 
 
 def test_a_rescaled_file_loses_the_published_scale(tmp_path):

@@ -37,7 +37,7 @@ def test_every_kind_of_input_gives_the_same_ratings(given):
     assert ratings.means.to_dict() == {"valence": VALENCE}
     assert (ratings.means.index.name, ratings.means["valence"].dtype) == ("word", np.float64)
     assert ratings.sds.index.equals(ratings.means.index)
-    assert (ratings.scales, ratings.language) == ({}, None)
+    assert (ratings.scales, ratings.language) == ({}, "en")
     assert as_ratings(ratings) is ratings
 
 

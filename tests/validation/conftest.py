@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 from affectcore import Vectors
-from affectcore.languages import frequent_words
+from affectcore.words.frequencies import frequent_words
 
 
 @pytest.fixture(scope="session")

@@ -7,7 +7,7 @@ from sklearn.model_selection import PredefinedSplit, cross_val_predict
 
 from affectcore import InputError, Notice, Vectors, cross_validate, fit
 from affectcore.estimators.knn import KNNRegressor
-from affectcore.norms.methods import METHODS
+from affectcore.model.methods import METHODS
 
 
 def test_scores_equal_scikit_learns_on_the_same_folds(human, vectors):

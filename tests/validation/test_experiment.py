@@ -4,9 +4,9 @@ import statsmodels.api as sm
 from scipy.special import expit
 
 from affectcore import InputError, StepwiseRegressor
-from affectcore.lexical import lexical_covariates
-from affectcore.norms.training import prepare
+from affectcore.model.training import prepare
 from affectcore.validation import combine_estimates, split_half
+from affectcore.words.lexical import lexical_covariates
 
 
 def test_the_protocol_equals_its_steps_in_statsmodels(human, vectors):

@@ -4,9 +4,9 @@ import pytest
 from scipy import stats
 
 from affectcore import InputError, Notice, Vectors, fit, read_ratings, validate
-from affectcore.languages import frequent_words
-from affectcore.lexical import lexical_covariates
 from affectcore.ratings import Ratings
+from affectcore.words.frequencies import frequent_words
+from affectcore.words.lexical import lexical_covariates
 
 
 def finding(result, topic):

@@ -16,7 +16,7 @@ from onnx import TensorProto, helper, numpy_helper
 from tokenizers import Tokenizer, models, normalizers, pre_tokenizers, processors
 
 from affectcore import InputError, Notice
-from affectcore.resources import cache_folder
+from affectcore._runtime.resources import cache_folder
 from affectcore.vectors import as_source
 
 TOKENS = ["[UNK]", "[CLS]", "[SEP]", "joy", "##ful", "calm", "é"]

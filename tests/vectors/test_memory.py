@@ -9,7 +9,7 @@ import pytest
 
 from affectcore import InputError, Notice, Vectors, _core, load_vectors
 from affectcore.vectors import as_source
-from affectcore.vectors.lookup import fold
+from affectcore.words.spelling import fold
 
 
 def numbered(words):

@@ -2,7 +2,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from affectcore._core import Run
-from affectcore.arrays import Float32s, Indices
+from affectcore._runtime.arrays import Float32s, Indices
 
 def similarity(a: Float32s, b: Float32s | None, run: Run, /) -> Float32s: ...
 def directions(vectors: Float32s, centre: Float32s, run: Run, /) -> Float32s: ...

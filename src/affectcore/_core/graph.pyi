@@ -3,7 +3,7 @@ from numpy.typing import ArrayLike, NDArray
 from scipy.sparse import csr_array
 
 from affectcore._core import Run
-from affectcore.arrays import Float32s, Floats, Indices
+from affectcore._runtime.arrays import Float32s, Floats, Indices
 
 # data, indices and indptr
 _CsrArrays = tuple[Floats, NDArray[np.int32], Indices]

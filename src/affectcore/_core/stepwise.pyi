@@ -1,7 +1,7 @@
 from typing import Literal
 
 from affectcore._core import Run
-from affectcore.arrays import Float32s, Floats, Indices
+from affectcore._runtime.arrays import Float32s, Floats, Indices
 
 class Selection:
     @property

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from affectcore._core import Run
-from affectcore.arrays import Floats, Indices, Mask
+from affectcore._runtime.arrays import Floats, Indices, Mask
 
 MOST_FOLDED_BYTES: int
 

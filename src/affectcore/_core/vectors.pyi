@@ -3,7 +3,7 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import NDArray
 
-from affectcore.arrays import Float32s, Indices, Mask
+from affectcore._runtime.arrays import Float32s, Indices, Mask
 
 from . import Run
 

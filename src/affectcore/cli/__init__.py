@@ -2,7 +2,17 @@
 
 import typer
 
-from affectcore.cli import clusters, curate, evaluate, extend, score, validate
+from affectcore.cli import (
+    aggregate,
+    clusters,
+    curate,
+    evaluate,
+    extend,
+    lookup,
+    score,
+    stimuli,
+    validate,
+)
 from affectcore.cli.terminal import run
 
 app = typer.Typer(
@@ -14,20 +24,9 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 
-for command in (
-    extend.extend,
-    extend.predict,
-    evaluate.evaluate,
-    validate.validate,
-    score.score,
-    score.compare,
-    score.breakdown,
-    curate.suggest,
-    curate.audit,
-    curate.explain,
-    clusters.clusters,
-):
-    app.command()(command)
+for module in (aggregate, extend, evaluate, validate, lookup, stimuli, score, curate, clusters):
+    for command in module.COMMANDS:
+        app.command()(command)
 
 
 def main() -> None:

@@ -5,9 +5,9 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from affectcore._runtime.errors import InputError
 from affectcore.cli import options
 from affectcore.cli.pictures import check_picture_path, save_picture
-from affectcore.errors import InputError
 
 
 def clusters(
@@ -21,9 +21,9 @@ def clusters(
     output: options.Output = None,
 ) -> None:
     """List the clusters of a sncut, ncut or kmeans model, with their words and means."""
-    from affectcore.norms import load_model
-    from affectcore.norms.clusters import list_clusters
-    from affectcore.tables import write_table
+    from affectcore.io import write_table
+    from affectcore.model import load_model
+    from affectcore.model.clusters import list_clusters
 
     if plot and word is None:
         raise InputError("--plot draws the clusters around one word. Name it with --word.")
@@ -37,3 +37,6 @@ def clusters(
         save_picture(plot_cluster(loaded, word, table["norm"].iloc[0]), plot)
     table["mean"] = [float(f"{mean:.6g}") for mean in table["mean"]]
     write_table(table.assign(words=table["words"].map(", ".join)), output)
+
+
+COMMANDS = (clusters,)

@@ -8,10 +8,10 @@ from typer import Argument, Option
 from affectcore.cli import options
 from affectcore.cli.estimates import chosen_words, rounded, summary
 from affectcore.cli.terminal import say
-from affectcore.norms import defaults
+from affectcore.model import defaults
 
 if TYPE_CHECKING:
-    from affectcore.norms import NormModel
+    from affectcore.model import NormModel
 
 ModelOrRatings = Annotated[
     str, Argument(metavar="RATINGS", help="A rating table, a published set, or a saved model.")
@@ -27,8 +27,8 @@ def _model(
     word_column: str | None,
     encoding: str | None,
 ) -> "NormModel":
-    from affectcore.norms import fit, load_model
-    from affectcore.norms.archive import is_archive
+    from affectcore.model import fit, load_model
+    from affectcore.model.archive import is_archive
     from affectcore.ratings import as_ratings
 
     options.check_files(output, inputs=[source, *(vectors or [])])
@@ -55,10 +55,10 @@ def suggest(
     encoding: options.Encoding = None,
 ) -> None:
     """Choose the words whose ratings would improve the estimates most."""
-    from affectcore import norms
-    from affectcore.norms.training import language_for
+    from affectcore import model as norms
+    from affectcore.io import write_table
+    from affectcore.model.training import language_for
     from affectcore.ratings import as_ratings
-    from affectcore.tables import write_table
 
     options.check_files(output, inputs=[ratings, words, *(vectors or [])])
     given = as_ratings(ratings, None, word_column, encoding) if ratings else None
@@ -89,8 +89,8 @@ def audit(
     encoding: options.Encoding = None,
 ) -> None:
     """List the ratings that look most like errors."""
-    from affectcore import norms
-    from affectcore.tables import write_table
+    from affectcore import model as norms
+    from affectcore.io import write_table
 
     model = _model(ratings, vectors, output, method, columns, word_column, encoding)
     table = norms.audit(model)
@@ -112,12 +112,15 @@ def explain(
     encoding: options.Encoding = None,
 ) -> None:
     """List the rated words behind one word's estimate."""
-    from affectcore import norms
+    from affectcore import model as norms
+    from affectcore.io import write_table
     from affectcore.ratings.columns import HIGH, LOW
-    from affectcore.tables import write_table
 
     model = _model(ratings, vectors, output, method, columns, word_column, encoding)
     write_table(norms.explain(model, word, count).round(4), output)
     row = rounded(model.predict([word]), model).iloc[0]
     for norm in model.norms:
         say(f"{word}: {norm} {row[norm]:.3g} ({row[norm + LOW]:.3g} to {row[norm + HIGH]:.3g})")
+
+
+COMMANDS = (suggest, audit, explain)

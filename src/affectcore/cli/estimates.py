@@ -5,22 +5,22 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from affectcore._runtime.errors import InputError
 from affectcore.cli.terminal import say
-from affectcore.errors import InputError
-from affectcore.norms import defaults
+from affectcore.model import defaults
 
 if TYPE_CHECKING:
     import pandas as pd
 
-    from affectcore.norms import NormModel
+    from affectcore.model import NormModel
 
 
 def chosen_words(
     file: Path | None, top: int | None, everything: bool, language: str, encoding: str | None
 ) -> list[str] | None:
     """The words that --words or --top name, or None for --all."""
-    from affectcore.languages import frequent_words
     from affectcore.ratings import read_words
+    from affectcore.words.frequencies import frequent_words
 
     if (file is not None) + (top is not None) + everything > 1:
         raise InputError("Choose one of --words, --top and --all.")
@@ -33,7 +33,7 @@ def chosen_words(
 
 def rounded(table: "pd.DataFrame", model: "NormModel") -> "pd.DataFrame":
     """Four decimals, or more for a narrow scale. Human ratings stay as they were given."""
-    from affectcore.norms.model import ESTIMATE_SUFFIXES
+    from affectcore.model.model import ESTIMATE_SUFFIXES
 
     return table.round(
         {
@@ -46,7 +46,7 @@ def rounded(table: "pd.DataFrame", model: "NormModel") -> "pd.DataFrame":
 
 def write_estimates(model: "NormModel", words: list[str] | None, output: Path | None) -> None:
     """Estimate `words`, or all of the vectors' own, and say how many there were."""
-    from affectcore.tables import write_table
+    from affectcore.io import write_table
 
     counts = {"rows": 0, "estimated": 0}
 

@@ -4,11 +4,11 @@ from typing import Annotated
 
 from typer import Option
 
+from affectcore._runtime.errors import InputError
 from affectcore.cli import options
 from affectcore.cli.validate import TableFile, present
-from affectcore.errors import InputError
-from affectcore.norms import defaults
-from affectcore.norms.methods import METHODS
+from affectcore.model import defaults
+from affectcore.model.methods import METHODS
 
 
 def _sizes(text: str) -> list[int]:
@@ -83,3 +83,6 @@ def evaluate(
         prior=prior,
     )
     present(result, table, output, report)
+
+
+COMMANDS = (evaluate,)

@@ -8,7 +8,7 @@ from typer import Argument, Option
 from affectcore.cli import options
 from affectcore.cli.estimates import chosen_words, summary, write_estimates
 from affectcore.cli.terminal import say
-from affectcore.norms import defaults
+from affectcore.model import defaults
 
 
 def extend(
@@ -53,11 +53,11 @@ def extend(
     encoding: options.Encoding = None,
 ) -> None:
     """Estimate a table's norms for new words, with intervals."""
-    from affectcore.norms import fit
-    from affectcore.norms.training import language_for
-    from affectcore.norms.views import open_sources, require_vocabulary
+    from affectcore.io import check_table_path
+    from affectcore.model import fit
+    from affectcore.model.training import language_for
+    from affectcore.model.views import open_sources, require_vocabulary
     from affectcore.ratings import as_ratings
-    from affectcore.tables import check_table_path
 
     inputs = [ratings, words, evidence, covariates, *(prior or []), *(vectors or [])]
     options.check_files(output, report, save_model, inputs=inputs)
@@ -108,8 +108,8 @@ def predict(
     encoding: options.Encoding = None,
 ) -> None:
     """Estimate norms for more words with a saved model."""
-    from affectcore.norms import load_model
-    from affectcore.tables import check_table_path
+    from affectcore.io import check_table_path
+    from affectcore.model import load_model
 
     loaded = load_model(model, vectors)
     options.check_files(output, inputs=[model, words, *(view.location for view in loaded.views)])
@@ -117,3 +117,6 @@ def predict(
     check_table_path(output, rows=len(asked or []))
     write_estimates(loaded, asked, output)
     say(summary(loaded))
+
+
+COMMANDS = (extend, predict)

@@ -5,8 +5,8 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from affectcore.norms import defaults
-from affectcore.norms.methods import METHODS
+from affectcore.model import defaults
+from affectcore.model.methods import METHODS
 
 RatingsSource = Annotated[
     str,
@@ -76,8 +76,8 @@ def items(text: str | None) -> list[str] | None:
 
 def check_files(table: Path | None, *others: Path | None, inputs: list[str | Path | None]) -> None:
     """Before long work: refuse outputs that cannot be written or that would replace an input."""
-    from affectcore.outputs import check_outputs
-    from affectcore.tables import check_table_path
+    from affectcore._runtime.outputs import check_outputs
+    from affectcore.io import check_table_path
 
     check_table_path(table)
     # A vector file's name may be followed by options, as in vectors.zip#member=a.txt.

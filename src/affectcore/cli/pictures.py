@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from affectcore.errors import InputError
+from affectcore._runtime.errors import InputError
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -18,7 +18,7 @@ def check_picture_path(path: Path | None) -> None:
 
 
 def save_picture(figure: "Figure", path: Path) -> None:
-    from affectcore.outputs import replacing
+    from affectcore._runtime.outputs import replacing
 
     with replacing(path) as temporary:
         figure.savefig(temporary, format=path.suffix[1:].lower())

@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
+from affectcore._runtime.errors import InputError
 from affectcore.cli import options
 from affectcore.cli.pictures import check_picture_path, save_picture
 from affectcore.cli.terminal import say
-from affectcore.errors import InputError
 
 if TYPE_CHECKING:
     from affectcore.text import TextScorer
@@ -77,7 +77,7 @@ def _scorer(
     polarity: str | None,
     midpoint: float | None,
 ) -> "TextScorer":
-    from affectcore import norms as models
+    from affectcore import model as models
     from affectcore.text import TextScorer
 
     return TextScorer(
@@ -156,8 +156,8 @@ def compare(
     vectors: Vectors = None,
 ) -> None:
     """Compare two groups of texts, and show the words that make the difference."""
-    from affectcore.outputs import check_outputs
-    from affectcore.tables import write_table
+    from affectcore._runtime.outputs import check_outputs
+    from affectcore.io import write_table
     from affectcore.text import Corpus, compare_files
 
     _check_files(output, plot, norms, texts, others, *(vectors or []))
@@ -195,7 +195,7 @@ def breakdown(
     vectors: Vectors = None,
 ) -> None:
     """Show which words drive one text's score."""
-    from affectcore.tables import write_table
+    from affectcore.io import write_table
 
     _check_files(output, plot, norms, *(vectors or []))
     choices = negation, negators, neutral, parts, clean_tweets, polarity, midpoint
@@ -211,3 +211,6 @@ def breakdown(
 
         save_picture(plot_explanation(words), plot)
     say(f"Mean {name}: {scorer.score_one(text)[name]:.3f}")
+
+
+COMMANDS = (score, compare, breakdown)

@@ -9,8 +9,8 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from typing import TYPE_CHECKING
 
-from affectcore import progress
-from affectcore.errors import InputError
+from affectcore._runtime import progress
+from affectcore._runtime.errors import InputError
 
 if TYPE_CHECKING:
     from rich.progress import Progress

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 from affectcore.cli import options
-from affectcore.norms import defaults
+from affectcore.model import defaults
 
 if TYPE_CHECKING:
     from affectcore.validation import Evaluation, Validation
@@ -21,7 +21,7 @@ def present(
     result: "Validation | Evaluation", table: str | None, output: Path | None, report: Path | None
 ) -> None:
     """Print the result to be read, unless one of its tables is to take standard output."""
-    from affectcore.tables import write_table
+    from affectcore.io import write_table
 
     if table or output:
         write_table(result.table(table or "scores"), output)
@@ -100,3 +100,6 @@ def validate(
         level=level,
     )
     present(result, table, output, report)
+
+
+COMMANDS = (validate,)

@@ -8,9 +8,9 @@ from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, RegressorMixin, clone
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from affectcore.arrays import Floats, Indices, Mask
-from affectcore.errors import InputError
-from affectcore.progress import tracked
+from affectcore._runtime.arrays import Floats, Indices, Mask
+from affectcore._runtime.errors import InputError
+from affectcore._runtime.progress import tracked
 
 
 def checked(estimator: BaseEstimator, *arrays: ArrayLike, **options: Any) -> Any:

@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 from sklearn.utils import check_random_state
 
-from affectcore.arrays import Float32s, Floats, Indices
-from affectcore.errors import InputError, whole_number
+from affectcore._runtime.arrays import Float32s, Floats, Indices
+from affectcore._runtime.errors import InputError, whole_number
 from affectcore.estimators.base import Regressor
 
 # Sedoc et al. stop here too. The time that spectral clustering takes grows with its square.

@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 from sklearn.base import MultiOutputMixin
 from sklearn.utils.validation import check_is_fitted
 
-from affectcore.arrays import Float32s, Floats, Indices
+from affectcore._runtime.arrays import Float32s, Floats, Indices
 from affectcore.estimators.base import checked
 from affectcore.estimators.clustered import (
     ClusterRegressor,
@@ -16,7 +16,7 @@ from affectcore.estimators.clustered import (
     generator,
 )
 from affectcore.graph.clusters import membership
-from affectcore.similarity import directions, nearest
+from affectcore.numerics.similarity import directions, nearest
 
 _MOST_ROUNDS = 30
 

@@ -7,9 +7,9 @@ from numpy.typing import ArrayLike
 from sklearn.base import MultiOutputMixin
 from sklearn.utils.validation import check_is_fitted
 
-from affectcore.arrays import Floats
+from affectcore._runtime.arrays import Floats
 from affectcore.estimators.base import Regressor, checked
-from affectcore.similarity import nearest
+from affectcore.numerics.similarity import nearest
 
 
 class KNNRegressor(MultiOutputMixin, Regressor):  # type: ignore[misc]

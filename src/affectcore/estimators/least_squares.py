@@ -13,10 +13,10 @@ import numpy as np
 from scipy.linalg import blas, lapack
 
 from affectcore import _blas, _core
-from affectcore.arrays import Float32s, Floats, Indices
-from affectcore.errors import InputError
-from affectcore.resources import new_run
-from affectcore.threads import serial_blas
+from affectcore._runtime.arrays import Float32s, Floats, Indices
+from affectcore._runtime.errors import InputError
+from affectcore._runtime.resources import new_run
+from affectcore._runtime.threads import serial_blas
 
 # Cross-products lose digits twice as fast as QR. They serve while they keep about nine.
 _LEAST_SHARE = 1e-7

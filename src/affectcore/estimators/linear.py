@@ -9,13 +9,13 @@ from sklearn.base import MultiOutputMixin, clone
 from sklearn.utils.validation import check_is_fitted
 
 from affectcore import _core
-from affectcore.arrays import Float32s, Floats, Indices
-from affectcore.errors import InputError
+from affectcore._runtime.arrays import Float32s, Floats, Indices
+from affectcore._runtime.errors import InputError
+from affectcore._runtime.progress import task
+from affectcore._runtime.resources import new_run, require_memory
+from affectcore._runtime.threads import serial_blas
 from affectcore.estimators.base import Regressor, checked, held_out_masks
 from affectcore.estimators.least_squares import Sample, require_finite
-from affectcore.progress import task
-from affectcore.resources import new_run, require_memory
-from affectcore.threads import serial_blas
 
 # float32 stays as it is, and NaN shows in the results, so X is neither copied nor read twice.
 _IN_PLACE = {"dtype": [np.float64, np.float32], "order": "C", "ensure_all_finite": False}

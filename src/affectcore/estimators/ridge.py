@@ -6,8 +6,8 @@ from typing import Any, ClassVar, Literal
 import numpy as np
 from scipy.linalg import blas, lapack
 
-from affectcore.arrays import Floats
-from affectcore.errors import InputError
+from affectcore._runtime.arrays import Floats
+from affectcore._runtime.errors import InputError
 from affectcore.estimators.least_squares import Sample
 from affectcore.estimators.linear import LinearRegressor, through_means
 

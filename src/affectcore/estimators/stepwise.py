@@ -6,11 +6,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from affectcore import _core
-from affectcore.arrays import Float32s, Floats, Mask
-from affectcore.errors import InputError, not_negative, notify
+from affectcore._runtime.arrays import Float32s, Floats, Mask
+from affectcore._runtime.errors import InputError, not_negative, notify
+from affectcore._runtime.resources import new_run
 from affectcore.estimators.least_squares import Sample
 from affectcore.estimators.linear import LinearRegressor, through_means
-from affectcore.resources import new_run
 
 
 class Step(NamedTuple):

@@ -6,12 +6,12 @@ import numpy as np
 from scipy import linalg, sparse
 
 from affectcore import _core
-from affectcore.arrays import Float32s, Floats, Indices, Mask
+from affectcore._runtime.arrays import Float32s, Floats, Indices, Mask
+from affectcore._runtime.resources import new_run
+from affectcore._runtime.threads import serial_blas
 from affectcore.graph.eigen import TOLERANCE, lowest_eigenpairs
 from affectcore.graph.signed import laplacian_of
-from affectcore.resources import new_run
-from affectcore.tall_products import in_bands, times
-from affectcore.threads import serial_blas
+from affectcore.numerics.tall_products import in_bands, times
 
 _PIVOTS_PER_STEP = 64
 _MOST_ROTATIONS = 30

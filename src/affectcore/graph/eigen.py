@@ -18,11 +18,11 @@ from numpy.typing import ArrayLike
 from scipy import linalg, optimize, sparse
 
 from affectcore import _core
-from affectcore.arrays import Float32s, Floats, Indices
-from affectcore.errors import InputError
-from affectcore.resources import new_run, require_memory
-from affectcore.tall_products import symmetric_inner, times, times_triangle
-from affectcore.threads import serial_blas
+from affectcore._runtime.arrays import Float32s, Floats, Indices
+from affectcore._runtime.errors import InputError
+from affectcore._runtime.resources import new_run, require_memory
+from affectcore._runtime.threads import serial_blas
+from affectcore.numerics.tall_products import symmetric_inner, times, times_triangle
 
 TOLERANCE = 0.02
 

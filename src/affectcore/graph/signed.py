@@ -7,9 +7,9 @@ from numpy.typing import ArrayLike
 from scipy import sparse
 
 from affectcore import _core
-from affectcore.arrays import Floats, Indices
-from affectcore.errors import InputError
-from affectcore.similarity import nearest
+from affectcore._runtime.arrays import Floats, Indices
+from affectcore._runtime.errors import InputError
+from affectcore.numerics.similarity import nearest
 
 # Relative to the largest weight. It allows for similarities that were rounded to float32.
 _ASYMMETRY = 1e-5

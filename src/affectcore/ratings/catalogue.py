@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from affectcore.arrays import Floats
-from affectcore.errors import InputError
+from affectcore._runtime.arrays import Floats
+from affectcore._runtime.errors import InputError
 from affectcore.ratings.downloads import Download, fetch
 
 

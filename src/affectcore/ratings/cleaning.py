@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from affectcore.arrays import Floats
-from affectcore.errors import InputError, examples, notify
-from affectcore.tables.names import plain
+from affectcore._runtime.arrays import Floats
+from affectcore._runtime.errors import InputError, examples, notify
+from affectcore.io.names import plain
 
 Columns = str | Sequence[str] | None
 

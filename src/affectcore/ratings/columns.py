@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from affectcore.arrays import Floats
-from affectcore.tables.names import RATERS, name_parts
+from affectcore._runtime.arrays import Floats
+from affectcore.io.names import RATERS, name_parts
 
 LOW, HIGH, HUMAN = "_low", "_high", "_human"
 #: What the values of a plain dict, or of a Series without a name, are called.

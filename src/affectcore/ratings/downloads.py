@@ -4,9 +4,9 @@ import logging
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
-from affectcore.errors import InputError
-from affectcore.progress import task
-from affectcore.resources import cache_folder
+from affectcore._runtime.errors import InputError
+from affectcore._runtime.progress import task
+from affectcore._runtime.resources import cache_folder
 
 _TIMEOUT_SECONDS = 30
 

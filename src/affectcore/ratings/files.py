@@ -8,17 +8,17 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from affectcore.arrays import Floats
-from affectcore.errors import InputError, examples, notify
-from affectcore.outputs import PathLike
+from affectcore._runtime.arrays import Floats
+from affectcore._runtime.errors import InputError, examples, notify
+from affectcore._runtime.outputs import PathLike
+from affectcore.io import Table, read_table
+from affectcore.io.names import distinct, find_name, is_called_word
 from affectcore.ratings import catalogue
 from affectcore.ratings.cleaning import by_word, numeric_columns
 from affectcore.ratings.columns import column_roles
 from affectcore.ratings.long_format import one_row_per_word
 from affectcore.ratings.placeholders import rated_rows, without_missing_codes
 from affectcore.ratings.ratings import Ratings
-from affectcore.tables import Table, read_table
-from affectcore.tables.names import distinct, find_name, is_called_word
 
 
 def _column_names(table: Table, words: int) -> list[str]:

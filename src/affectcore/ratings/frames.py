@@ -7,14 +7,14 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from affectcore.arrays import Floats
-from affectcore.errors import InputError, examples
+from affectcore._runtime.arrays import Floats
+from affectcore._runtime.errors import InputError, examples
+from affectcore.io import Table
+from affectcore.io.cells import composed, trim
+from affectcore.io.names import find_name, is_called_word, names_words
 from affectcore.ratings.cleaning import numeric_columns
 from affectcore.ratings.columns import UNNAMED
 from affectcore.ratings.long_format import one_row_per_word
-from affectcore.tables import Table
-from affectcore.tables.cells import composed, trim
-from affectcore.tables.names import find_name, is_called_word, names_words
 
 _SOURCE = "The ratings table"
 

@@ -6,11 +6,11 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from affectcore.arrays import Floats
-from affectcore.errors import examples, notify
+from affectcore._runtime.arrays import Floats
+from affectcore._runtime.errors import examples, notify
+from affectcore.io.names import plain
 from affectcore.ratings.cleaning import by_word
 from affectcore.ratings.columns import is_id
-from affectcore.tables.names import plain
 
 _HEADINGS = {"dimension", "variable", "norm", "scale", "measure", "emotion", "attribute"}
 _USUAL_NORMS = {"valence", "arousal", "dominance", "concreteness", "imageability", "anger", "fear"}

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from affectcore.arrays import Floats
-from affectcore.errors import examples, notify
+from affectcore._runtime.arrays import Floats
+from affectcore._runtime.errors import examples, notify
 
 _MISSING_CODES = [99, 999, 9999]  # With either sign.
 _LARGEST_RATING = 10

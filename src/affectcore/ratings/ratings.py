@@ -1,10 +1,12 @@
 """Human ratings, with what is known about them."""
 
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 import pandas as pd
 
-from affectcore.tables.names import find_name, plain
+from affectcore.io.names import find_name, plain
+from affectcore.words.items import Items
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,6 +30,10 @@ class Ratings:
         for part in ("sds", "counts"):
             if getattr(self, part).columns.empty:
                 object.__setattr__(self, part, pd.DataFrame(index=self.means.index))
+
+    @cached_property
+    def items(self) -> Items:
+        return Items.of(self.means.index, self.language)
 
     def only(self, norms: list[str]) -> "Ratings":
         """These norms, in this order."""

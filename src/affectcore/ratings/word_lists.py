@@ -2,9 +2,9 @@
 
 import pyarrow.compute as pc
 
-from affectcore.outputs import PathLike
+from affectcore._runtime.outputs import PathLike
+from affectcore.io import read_word_list
 from affectcore.ratings.catalogue import recognise
-from affectcore.tables import read_word_list
 
 
 def read_words(path: PathLike, encoding: str | None = None) -> list[str]:

@@ -8,10 +8,10 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.transforms import Bbox
 
-from affectcore.arrays import Floats, Indices
-from affectcore.errors import whole_number
-from affectcore.norms.clusters import Clustering
-from affectcore.norms.model import NormModel
+from affectcore._runtime.arrays import Floats, Indices
+from affectcore._runtime.errors import whole_number
+from affectcore.model.clusters import Clustering
+from affectcore.model.model import NormModel
 from affectcore.report import style
 
 _MARKERS = "osD^vPX"

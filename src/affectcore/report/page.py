@@ -13,8 +13,8 @@ import jinja2
 import matplotlib as mpl
 from matplotlib.figure import Figure
 
-from affectcore.outputs import PathLike, replacing
-from affectcore.progress import task
+from affectcore._runtime.outputs import PathLike, replacing
+from affectcore._runtime.progress import task
 from affectcore.report import comparisons, plots
 from affectcore.report.paragraph import methods_paragraph
 from affectcore.validation.display import flattened

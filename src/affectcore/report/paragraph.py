@@ -4,11 +4,11 @@ import platform
 from collections.abc import Iterator
 from importlib import metadata
 
-from affectcore.lexical import LENGTH, LEXICON_SIZE, LOG_FREQUENCY, NEIGHBOURHOOD
-from affectcore.norms.covariates import ELP
-from affectcore.norms.methods import METHODS
+from affectcore.model.covariates import ELP
+from affectcore.model.methods import METHODS
 from affectcore.validation.display import correlation, listed
 from affectcore.validation.results import Evaluation, Fitting, Provenance, Validation
+from affectcore.words.lexical import LENGTH, LEXICON_SIZE, LOG_FREQUENCY, NEIGHBOURHOOD
 
 # A work is listed if the paragraph holds its key.
 _REFERENCES = {

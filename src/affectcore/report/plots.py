@@ -6,7 +6,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-from affectcore.errors import InputError, examples
+from affectcore._runtime.errors import InputError, examples
+from affectcore.io.names import matching_name
 from affectcore.report.style import (
     BLUE,
     FAINT,
@@ -20,7 +21,6 @@ from affectcore.report.style import (
     margin_for,
     panels,
 )
-from affectcore.tables.names import matching_name
 from affectcore.validation.display import correlation
 from affectcore.validation.results import Validation
 

@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 from matplotlib.ticker import PercentFormatter
 
-from affectcore.errors import InputError
+from affectcore._runtime.errors import InputError
 from affectcore.report.style import (
     BLUE,
     FONT_SIZE,

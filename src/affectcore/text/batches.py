@@ -10,7 +10,7 @@ import pandas as pd
 import pyarrow as pa
 
 from affectcore._core.text import ArrowLayout, Batch
-from affectcore.errors import InputError
+from affectcore._runtime.errors import InputError
 
 # A str, any iterable of them, or a pandas, Polars or Arrow column. None and NaN are missing texts.
 Texts = Any

@@ -14,8 +14,8 @@ from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.utils.validation import check_is_fitted
 
-from affectcore.arrays import Floats, Mask
-from affectcore.errors import InputError, check_level, examples
+from affectcore._runtime.arrays import Floats, Mask
+from affectcore._runtime.errors import InputError, check_level, examples
 from affectcore.ratings import RatingsLike
 from affectcore.text.batches import Texts
 from affectcore.text.recipe import polar_norm

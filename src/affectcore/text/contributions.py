@@ -7,9 +7,9 @@ import pandas as pd
 import pyarrow as pa
 
 from affectcore._core.text import Batch
-from affectcore.errors import InputError
-from affectcore.resources import new_run
-from affectcore.tables.cells import composed
+from affectcore._runtime.errors import InputError
+from affectcore._runtime.resources import new_run
+from affectcore.io.cells import composed
 from affectcore.text.lexicon import Lexicon
 
 _KEY = ["word", "negated"]

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable
 
 import numpy as np
 
-from affectcore.arrays import Mask
+from affectcore._runtime.arrays import Mask
 
 _AUXILIARIES = (
     "ai", "are", "ca", "could", "did", "do", "does", "had", "has", "have", "is", "must", "need",

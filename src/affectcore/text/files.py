@@ -8,11 +8,11 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from affectcore.errors import InputError, examples
-from affectcore.outputs import PathLike, check_outputs
-from affectcore.tables import check_table_path, write_table
-from affectcore.tables.cells import as_text
-from affectcore.tables.names import find_column
+from affectcore._runtime.errors import InputError, examples
+from affectcore._runtime.outputs import PathLike, check_outputs
+from affectcore.io import check_table_path, write_table
+from affectcore.io.cells import as_text
+from affectcore.io.names import find_column
 from affectcore.text import contributions
 from affectcore.text.corpus import Corpus
 from affectcore.text.scorer import COUNTS, TextScorer

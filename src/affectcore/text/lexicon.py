@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 
 from affectcore._core.text import Scorer
-from affectcore.arrays import Mask
-from affectcore.errors import InputError, examples, notify
-from affectcore.resources import new_run
+from affectcore._runtime.arrays import Mask
+from affectcore._runtime.errors import InputError, examples, notify
+from affectcore._runtime.resources import new_run
 from affectcore.text.batches import batch_of, one_batch
 from affectcore.text.characters import alphabet
 from affectcore.text.recipe import NEGATION_REACH, Recipe

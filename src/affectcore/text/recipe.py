@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from affectcore.arrays import Floats, Mask
-from affectcore.errors import InputError, examples
+from affectcore._runtime.arrays import Floats, Mask
+from affectcore._runtime.errors import InputError, examples
 from affectcore.text import english
 
 NEGATION_REACH = 3  # In tokens; chosen on Sentiment140's training tweets.

@@ -8,15 +8,15 @@ import pandas as pd
 import pyarrow as pa
 
 from affectcore._core.text import Batch
-from affectcore.errors import InputError, examples
-from affectcore.languages import base_language
-from affectcore.resources import new_run
-from affectcore.tables.names import find_name
+from affectcore._runtime.errors import InputError, examples
+from affectcore._runtime.resources import new_run
+from affectcore.io.names import find_name
 from affectcore.text import contributions, english
 from affectcore.text.batches import Texts, as_text, batches, index_of
 from affectcore.text.lexicon import Lexicon
 from affectcore.text.recipe import Recipe, band_of, negators_of, parts_of, polar_norm
 from affectcore.text.sources import NormsLike, as_norms
+from affectcore.words.languages import language_code
 
 COUNTS = ("tokens", "matched", "coverage")
 # Beyond this many words, a model's estimates are forgotten, so that memory stays bounded.
@@ -71,7 +71,7 @@ class TextScorer:
                 f"The scores have their own column {examples(taken)}. Rename that norm, "
                 "or choose the others with columns= (--columns)."
             )
-        in_english = base_language(source.language or "en") == "en"
+        in_english = language_code(source.language or "en") == "en"
         if not in_english and (parts or negators == english.NEGATORS):
             raise InputError(
                 f"The norms are in {source.language!r}, but the built-in negators and parts of "

@@ -11,17 +11,17 @@ from unicodedata import normalize
 import numpy as np
 import pandas as pd
 
-from affectcore.errors import Notice
-from affectcore.languages import with_final_sigma
-from affectcore.norms.archive import is_archive
+from affectcore._runtime.errors import Notice
+from affectcore.io import read_table
+from affectcore.io.names import plain
+from affectcore.model.archive import is_archive
 from affectcore.ratings import Ratings, RatingsLike, as_ratings
 from affectcore.ratings.columns import HUMAN, norm_columns
-from affectcore.tables import read_table
-from affectcore.tables.names import plain
 from affectcore.text.recipe import middle_of
+from affectcore.words.frequencies import with_final_sigma
 
 if TYPE_CHECKING:
-    from affectcore.norms import NormModel
+    from affectcore.model import NormModel
 
 NormsLike: TypeAlias = "RatingsLike | NormModel"
 
@@ -98,7 +98,7 @@ def _from_table(norms: RatingsLike, columns: str | Sequence[str] | None) -> Norm
 
 def as_norms(norms: Any, columns: str | Sequence[str] | None) -> Norms:
     if isinstance(norms, str | os.PathLike) and is_archive(norms):
-        from affectcore.norms import load_model
+        from affectcore.model import load_model
 
         norms = load_model(norms)
     is_model = hasattr(type(norms), "predict")

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from affectcore.arrays import Floats
+from affectcore._runtime.arrays import Floats
 from affectcore.validation import statistics
 from affectcore.validation.matching import FEWEST_WORDS
 

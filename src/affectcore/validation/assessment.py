@@ -7,13 +7,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from affectcore.errors import InputError, examples
-from affectcore.languages import told_language
-from affectcore.lexical import LOG_FREQUENCY
-from affectcore.norms import defaults
+from affectcore._runtime.errors import InputError, examples
+from affectcore.io.names import matching_name
+from affectcore.model import defaults
 from affectcore.ratings import Ratings
 from affectcore.ratings.columns import HIGH, LOW, norm_columns
-from affectcore.tables.names import matching_name
 from affectcore.validation import accuracy, statistics
 from affectcore.validation.contamination import contamination
 from affectcore.validation.covariates import (
@@ -25,6 +23,8 @@ from affectcore.validation.covariates import (
 )
 from affectcore.validation.matching import FEWEST_WORDS, among, rows_for
 from affectcore.validation.results import Provenance, Validation
+from affectcore.words.languages import tell_language
+from affectcore.words.lexical import LOG_FREQUENCY
 
 
 @dataclass(frozen=True)
@@ -123,7 +123,7 @@ def assess(
 
     # Any other language was named, if only for the fit, and a guess must not overrule it.
     if provenance.language == defaults.LANGUAGE and not (language_is_certain or human.language):
-        provenance = replace(provenance, language=told_language(words.tolist(), defaults.LANGUAGE))
+        provenance = replace(provenance, language=tell_language(words.tolist(), defaults.LANGUAGE))
     lexical = built_in_covariates(words, provenance.language, language_is_certain)
     if LOG_FREQUENCY in lexical:
         pairs = {norm: table.assign(zipf=lexical[LOG_FREQUENCY]) for norm, table in pairs.items()}

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 import numpy as np
 import pandas as pd
 
-from affectcore.errors import InputError, examples, notify
+from affectcore._runtime.errors import InputError, examples, notify
 from affectcore.validation import statistics
 from affectcore.validation.covariates import Covariate
 from affectcore.validation.matching import FEWEST_WORDS

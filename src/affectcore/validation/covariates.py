@@ -7,11 +7,11 @@ from typing import Any
 
 import pandas as pd
 
-from affectcore.errors import InputError, examples, notify
-from affectcore.lexical import LENGTH, LOG_FREQUENCY, lexical_covariates, rarest_log_frequency
-from affectcore.norms.covariates import covariate_columns
+from affectcore._runtime.errors import InputError, examples, notify
+from affectcore.model.covariates import covariate_columns
 from affectcore.ratings import as_ratings
 from affectcore.validation.matching import FEWEST_WORDS, among, rows_for
+from affectcore.words.lexical import LENGTH, LOG_FREQUENCY, lexical_covariates, rarest_log_frequency
 
 LEXICAL, BEHAVIOURAL, SEMANTIC, OTHER = KINDS = ("lexical", "behavioural", "semantic", "other")
 

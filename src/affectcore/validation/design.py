@@ -7,13 +7,13 @@ import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, clone
 
-from affectcore.arrays import Floats, Indices, Mask
-from affectcore.errors import InputError
+from affectcore._runtime.arrays import Floats, Indices, Mask
+from affectcore._runtime.errors import InputError
 from affectcore.estimators.base import Regressor
-from affectcore.norms.calibration import bounds_of
-from affectcore.norms.estimation import Estimators
-from affectcore.norms.held_out import hold_out
-from affectcore.norms.training import Training
+from affectcore.model.calibration import bounds_of
+from affectcore.model.estimation import Estimators
+from affectcore.model.held_out import hold_out
+from affectcore.model.training import Training
 from affectcore.validation.matching import FEWEST_WORDS
 
 

@@ -8,7 +8,7 @@ from typing import Any, ClassVar
 
 import pandas as pd
 
-from affectcore.errors import InputError, examples
+from affectcore._runtime.errors import InputError, examples
 
 _WIDTH = 100
 _UNIT_RANGE = {"r", "spearman", "reliability", "ceiling"}

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Any, cast
 
 import pandas as pd
 
-from affectcore.errors import InputError, check_level, examples, notify
-from affectcore.norms import defaults
-from affectcore.norms.methods import METHODS
+from affectcore._runtime.errors import InputError, check_level, examples, notify
+from affectcore.model import defaults
+from affectcore.model.methods import METHODS
 from affectcore.ratings import Ratings, RatingsLike, as_ratings
 from affectcore.ratings.columns import HUMAN, norm_columns
 from affectcore.validation.assessment import Pairing, agreement, assess, require_variation
@@ -17,12 +17,12 @@ from affectcore.validation.matching import FEWEST_WORDS, Columns, paired_norms
 from affectcore.validation.results import Fitting, Inputs, Provenance, Validation
 
 if TYPE_CHECKING:
-    from affectcore.norms.model import NormModel
+    from affectcore.model.model import NormModel
 
 
 def _as_model(estimates: object) -> "NormModel | None":
     # Whoever holds a model has imported its module. Tables are spared scikit-learn's slow import.
-    module = sys.modules.get("affectcore.norms.model")
+    module = sys.modules.get("affectcore.model.model")
     return (
         cast("NormModel", estimates) if module and isinstance(estimates, module.NormModel) else None
     )

@@ -9,15 +9,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from affectcore.arrays import Floats
-from affectcore.errors import InputError, notify
+from affectcore._runtime.arrays import Floats
+from affectcore._runtime.errors import InputError, notify
+from affectcore._runtime.progress import tracked
 from affectcore.estimators.base import Regressor
-from affectcore.norms import defaults
-from affectcore.norms.methods import METHODS, new_estimator
-from affectcore.norms.model import ESTIMATE_SUFFIXES
-from affectcore.norms.training import prepare
-from affectcore.norms.word_table import word_index
-from affectcore.progress import tracked
+from affectcore.model import defaults
+from affectcore.model.methods import METHODS, new_estimator
+from affectcore.model.model import ESTIMATE_SUFFIXES
+from affectcore.model.training import prepare
+from affectcore.model.word_table import word_index
 from affectcore.ratings import Ratings, RatingsLike, as_ratings
 from affectcore.ratings.cleaning import Columns
 from affectcore.ratings.columns import norm_columns

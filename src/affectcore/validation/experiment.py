@@ -8,21 +8,21 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit, logit
 
-from affectcore.arrays import Floats, Mask
-from affectcore.errors import InputError
+from affectcore._runtime.arrays import Floats, Mask
+from affectcore._runtime.errors import InputError
 from affectcore.estimators.ols import OLSRegressor
 from affectcore.estimators.stepwise import StepwiseRegressor
-from affectcore.lexical import lexical_covariates
-from affectcore.norms.calibration import bounds_of
-from affectcore.norms.training import prepare
-from affectcore.norms.word_table import word_index
+from affectcore.model.calibration import bounds_of
+from affectcore.model.training import prepare
+from affectcore.model.word_table import word_index
 from affectcore.ratings import RatingsLike, as_ratings
 from affectcore.ratings.columns import norm_columns
 from affectcore.validation import accuracy, statistics
 from affectcore.validation.assessment import Pairing, require_variation
 from affectcore.validation.display import Finding, Result, correlation
 from affectcore.validation.matching import FEWEST_WORDS, Columns, paired_norms
-from affectcore.vectors.source import word_list
+from affectcore.words.lexical import lexical_covariates
+from affectcore.words.spelling import word_list
 
 # A rating at an end of the scale has no logit, so the scale is mapped to just inside 0 and 1.
 _LOGIT_RANGE = (0.01, 0.99)

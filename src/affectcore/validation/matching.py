@@ -5,11 +5,11 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 import pandas as pd
 
-from affectcore.arrays import Mask
-from affectcore.errors import InputError, examples
+from affectcore._runtime.arrays import Mask
+from affectcore._runtime.errors import InputError, examples
+from affectcore.io.names import matching_name
 from affectcore.ratings.columns import UNNAMED
-from affectcore.tables.names import matching_name
-from affectcore.vectors.lookup import fold
+from affectcore.words.spelling import fold
 
 #: No correlation is reported for fewer words.
 FEWEST_WORDS = 10

@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING, ClassVar, Self
 
 import pandas as pd
 
-from affectcore.errors import InputError, examples
+from affectcore._runtime.errors import InputError, examples
 from affectcore.validation import verdict
 from affectcore.validation.display import Finding, Result
 
 if TYPE_CHECKING:
-    from affectcore.norms.features import Features
+    from affectcore.model.features import Features
 
 
 @dataclass(frozen=True)

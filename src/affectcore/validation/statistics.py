@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import special
 
-from affectcore.arrays import Floats
+from affectcore._runtime.arrays import Floats
 
 #: Tests are two-sided at this level, and confidence intervals are its complement.
 ALPHA = 0.05

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
-from affectcore.lexical import LOG_FREQUENCY
 from affectcore.validation.covariates import BEHAVIOURAL, KINDS, LEXICAL, OTHER, SEMANTIC
 from affectcore.validation.display import Finding, correlation, listed
+from affectcore.words.lexical import LOG_FREQUENCY
 
 if TYPE_CHECKING:
     from affectcore.validation.results import Evaluation, Validation

@@ -7,14 +7,15 @@ from pathlib import Path
 
 import numpy as np
 
-from affectcore.errors import InputError, notify, whole_number
-from affectcore.outputs import PathLike
-from affectcore.progress import task
+from affectcore._runtime.errors import InputError, notify, whole_number
+from affectcore._runtime.outputs import PathLike
+from affectcore._runtime.progress import task
 from affectcore.vectors.formats import open_format
 from affectcore.vectors.memory import BATCH_VALUES, Vectors
 from affectcore.vectors.reading import Reading
-from affectcore.vectors.source import Embedding, VectorSource, word_list
+from affectcore.vectors.source import Embedding, VectorSource
 from affectcore.vectors.streams import open_stream
+from affectcore.words.spelling import word_list
 
 _OPTION = re.compile(r"(.+)#(member|language)=([^#]+)", re.DOTALL)
 # A file this small is kept in memory after its first use.

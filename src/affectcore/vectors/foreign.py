@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from affectcore.errors import InputError
+from affectcore._runtime.errors import InputError
 from affectcore.vectors.memory import Vectors
 from affectcore.vectors.subwords import Subwords
 

@@ -9,13 +9,14 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from affectcore import _core
-from affectcore.arrays import Float32s
-from affectcore.errors import InputError, examples, notify
-from affectcore.outputs import PathLike
-from affectcore.vectors.lookup import FoldedIndex, match
-from affectcore.vectors.source import Embedding, VectorSource, usable_rows, word_list
+from affectcore._runtime.arrays import Float32s
+from affectcore._runtime.errors import InputError, examples, notify
+from affectcore._runtime.outputs import PathLike
+from affectcore.vectors.lookup import match
+from affectcore.vectors.source import Embedding, VectorSource, usable_rows
 from affectcore.vectors.subwords import Subwords
 from affectcore.vectors.writing import write_word2vec
+from affectcore.words.spelling import FoldedIndex, word_list
 
 # Small enough that the allocator reuses a batch's memory instead of asking for fresh pages.
 BATCH_VALUES = 4 << 20

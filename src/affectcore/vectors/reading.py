@@ -9,13 +9,13 @@ from itertools import compress
 import numpy as np
 
 from affectcore import _core
-from affectcore.arrays import Float32s, Indices
-from affectcore.errors import InputError
-from affectcore.progress import Report
-from affectcore.resources import require_memory
+from affectcore._runtime.arrays import Float32s, Indices
+from affectcore._runtime.errors import InputError
+from affectcore._runtime.progress import Report
+from affectcore._runtime.resources import require_memory
 from affectcore.vectors.formats.base import Block, Format
-from affectcore.vectors.lookup import FoldedIndex
 from affectcore.vectors.streams import LOAD_LESS
+from affectcore.words.spelling import FoldedIndex
 
 _NOTICES = {
     "undecodable": "{} word(s) with invalid UTF-8 have their bad bytes spelled \\xNN: {}",

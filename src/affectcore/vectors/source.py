@@ -10,8 +10,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from affectcore import _core
-from affectcore.arrays import Float32s, Mask
-from affectcore.errors import InputError
+from affectcore._runtime.arrays import Float32s, Mask
 
 if TYPE_CHECKING:
     from affectcore.vectors.memory import Vectors
@@ -58,16 +57,3 @@ class VectorSource(ABC):
 def usable_rows(matrix: Float32s) -> Mask:
     """Which rows are finite and not zero."""
     return np.equal(_core.vectors.row_states(matrix), _core.vectors.USABLE)
-
-
-def word_list(words: Iterable[str]) -> list[str]:
-    """The words as a list of plain strings."""
-    if isinstance(words, str | bytes):
-        raise InputError(f"Give a list of words, such as [{words!r}], not one string.")
-    listed: list[str] = words.tolist() if hasattr(words, "tolist") else list(words)
-    if set(map(type, listed)) <= {str}:
-        return listed
-    for position, word in enumerate(listed):
-        if not isinstance(word, str):
-            raise InputError(f"Words must be strings, but item {position} is {word!r}.")
-    return list(map(str, listed))

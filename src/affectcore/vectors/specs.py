@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from affectcore.errors import InputError
+from affectcore._runtime.errors import InputError
 from affectcore.vectors.encoders import Encoder, FolderModel, HubModel
 from affectcore.vectors.files import VectorFile
 from affectcore.vectors.foreign import from_gensim, from_spacy

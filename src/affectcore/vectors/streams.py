@@ -12,8 +12,8 @@ from pathlib import Path, PurePosixPath
 import numpy as np
 
 from affectcore import _core
-from affectcore.errors import InputError
-from affectcore.unpacking import open_member, unpacked
+from affectcore._runtime.errors import InputError
+from affectcore.io.unpacking import open_member, unpacked
 
 LOAD_LESS = "Load a part with words= or limit=, or pass the path itself, which is streamed."
 _CHUNK_BYTES = 4 << 20

@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from affectcore import _core
-from affectcore.arrays import Float32s
-from affectcore.resources import new_run
+from affectcore._runtime.arrays import Float32s
+from affectcore._runtime.resources import new_run
 
 
 def spellings(words: list[str]) -> list[bytes]:

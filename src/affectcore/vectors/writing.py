@@ -3,11 +3,11 @@
 import re
 from pathlib import Path
 
-from affectcore.arrays import Float32s
-from affectcore.errors import InputError, examples, notify
-from affectcore.outputs import PathLike, replacing
-from affectcore.progress import tracked
-from affectcore.threads import threaded
+from affectcore._runtime.arrays import Float32s
+from affectcore._runtime.errors import InputError, examples, notify
+from affectcore._runtime.outputs import PathLike, replacing
+from affectcore._runtime.progress import tracked
+from affectcore._runtime.threads import threaded
 
 _VALUES_PER_WRITE = 1 << 18
 _BREAK = re.compile("[\t\r\n]")

@@ -26,7 +26,7 @@ void translate(std::exception_ptr thrown) {
   } catch (const InputError& error) {
     // A message may quote bytes from a damaged file.
     const auto message = py::bytes(error.what()).attr("decode")("utf-8", "backslashreplace");
-    py::set_error(py::module_::import("affectcore.errors").attr("InputError"), message);
+    py::set_error(py::module_::import("affectcore._runtime.errors").attr("InputError"), message);
   }
 }
 

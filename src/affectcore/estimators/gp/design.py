@@ -7,11 +7,11 @@ from typing import NamedTuple
 import numpy as np
 from scipy import linalg
 
-from affectcore.arrays import Float32s, Floats, Indices, Mask
+from affectcore._runtime.arrays import Float32s, Floats, Indices, Mask
+from affectcore._runtime.progress import tracked
+from affectcore._runtime.threads import serial_blas
 from affectcore.estimators.gp.points import Points
-from affectcore.progress import tracked
-from affectcore.tall_products import in_bands
-from affectcore.threads import serial_blas
+from affectcore.numerics.tall_products import in_bands
 
 _LANDMARKS, _RANK = 1500, 500
 _SHORTLIST = 1000

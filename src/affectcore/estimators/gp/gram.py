@@ -7,13 +7,13 @@ import numpy as np
 from scipy import linalg
 
 from affectcore import _core
-from affectcore.arrays import Float32s, Floats, Indices, Mask
-from affectcore.errors import InputError
+from affectcore._runtime.arrays import Float32s, Floats, Indices, Mask
+from affectcore._runtime.errors import InputError
+from affectcore._runtime.progress import task
+from affectcore._runtime.resources import new_run, require_memory
 from affectcore.estimators.gp.points import Points
-from affectcore.progress import task
-from affectcore.resources import new_run, require_memory
-from affectcore.similarity import cosine_similarity
-from affectcore.tall_products import in_bands, symmetric_inner
+from affectcore.numerics.similarity import cosine_similarity
+from affectcore.numerics.tall_products import in_bands, symmetric_inner
 
 # A pass over the matrix costs n squared, so more points repay a better preconditioner.
 _POINTS_PER_LANDMARK, _LANDMARKS = 36, (192, 768)

@@ -5,8 +5,8 @@ from typing import Self
 
 import numpy as np
 
-from affectcore.arrays import Float32s, Floats, Indices, Mask
-from affectcore.similarity import directions
+from affectcore._runtime.arrays import Float32s, Floats, Indices, Mask
+from affectcore.numerics.similarity import directions
 
 
 @dataclass(frozen=True, eq=False)

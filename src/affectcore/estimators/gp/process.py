@@ -6,12 +6,12 @@ from typing import Self
 import numpy as np
 
 from affectcore import _core
-from affectcore.arrays import Float32s, Floats, Mask
+from affectcore._runtime.arrays import Float32s, Floats, Mask
+from affectcore._runtime.resources import new_run
+from affectcore._runtime.threads import serial_blas
 from affectcore.estimators.gp.gram import Gram, Kernel
 from affectcore.estimators.gp.points import Points
 from affectcore.estimators.gp.tuning import Settings
-from affectcore.resources import new_run
-from affectcore.threads import serial_blas
 
 # How strongly a difference in the first stage's estimates, in SDs of the ratings, parts two words.
 _SEPARATION = 0.25

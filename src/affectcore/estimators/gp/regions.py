@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from affectcore.arrays import Float32s, Indices
-from affectcore.similarity import cosine_similarity, nearest
+from affectcore._runtime.arrays import Float32s, Indices
+from affectcore.numerics.similarity import cosine_similarity, nearest
 
 # Each region takes in this many times its own share of the words, so that its edge is well served.
 _OVERLAP = 2

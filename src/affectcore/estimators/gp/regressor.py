@@ -9,16 +9,16 @@ from numpy.typing import ArrayLike
 from sklearn.base import MultiOutputMixin, clone
 from sklearn.utils.validation import check_is_fitted
 
-from affectcore.arrays import Float32s, Floats, Indices, Mask
-from affectcore.errors import InputError
+from affectcore._runtime.arrays import Float32s, Floats, Indices, Mask
+from affectcore._runtime.errors import InputError
+from affectcore._runtime.progress import tracked
+from affectcore._runtime.threads import serial_blas, threaded
 from affectcore.estimators.base import Regressor, checked
 from affectcore.estimators.gp.gram import Gram
 from affectcore.estimators.gp.points import Points, standardisation
 from affectcore.estimators.gp.process import Process
 from affectcore.estimators.gp.regions import region_of, split_regions
 from affectcore.estimators.gp.tuning import tune
-from affectcore.progress import tracked
-from affectcore.threads import serial_blas, threaded
 
 _BATCH = 16_384
 

@@ -8,7 +8,7 @@ import numpy as np
 from scipy import optimize
 
 from affectcore import _blas
-from affectcore.arrays import Float32s, Floats, Mask
+from affectcore._runtime.arrays import Float32s, Floats, Mask
 from affectcore.estimators.gp.points import Points
 
 _SAMPLE = 800

@@ -4,7 +4,7 @@ from typing import Any, Self
 
 from sklearn.base import BaseEstimator, ClusterMixin
 
-from affectcore.errors import not_negative, whole_number
+from affectcore._runtime.errors import not_negative, whole_number
 from affectcore.estimators.clustered import cluster_count, generator
 from affectcore.graph import as_graph, partition
 from affectcore.graph.eigen import TOLERANCE

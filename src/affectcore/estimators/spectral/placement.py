@@ -7,9 +7,9 @@ import numpy as np
 from scipy import sparse
 from sklearn.linear_model import ridge_regression
 
-from affectcore.arrays import Float32s, Floats, Indices
+from affectcore._runtime.arrays import Float32s, Floats, Indices
 from affectcore.graph import signed_weights
-from affectcore.similarity import nearest
+from affectcore.numerics.similarity import nearest
 
 # A word in the graph also has the edges of those that list it; a new word makes up for them.
 _EDGES_PER_NEIGHBOUR = 3

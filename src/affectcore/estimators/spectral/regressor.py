@@ -8,8 +8,9 @@ from numpy.typing import ArrayLike
 from sklearn.base import clone
 from sklearn.utils.validation import check_is_fitted
 
-from affectcore.arrays import Floats, Indices
-from affectcore.errors import InputError, not_negative, whole_number
+from affectcore._runtime.arrays import Floats, Indices
+from affectcore._runtime.errors import InputError, not_negative, whole_number
+from affectcore._runtime.threads import serial_blas
 from affectcore.estimators.base import checked, held_out_masks
 from affectcore.estimators.clustered import (
     ClusterRegressor,
@@ -20,8 +21,7 @@ from affectcore.estimators.clustered import (
 from affectcore.estimators.spectral.placement import Betas, Newcomers, fit_guide, standard_scores
 from affectcore.estimators.spectral.tuning import MINUS_GRID, PLUS_GRID, best_betas
 from affectcore.graph import neighbour_graph, partition, signed_weights
-from affectcore.similarity import directions
-from affectcore.threads import serial_blas
+from affectcore.numerics.similarity import directions
 
 
 class SignedSpectralRegressor(ClusterRegressor):

@@ -10,12 +10,12 @@ from functools import partial
 import numpy as np
 from scipy import sparse
 
-from affectcore.arrays import Float32s, Floats, Indices
+from affectcore._runtime.arrays import Float32s, Floats, Indices
+from affectcore._runtime.threads import threaded
 from affectcore.estimators.clustered import cluster_means
 from affectcore.estimators.spectral.placement import Betas, Newcomers, fit_guide, standard_scores
 from affectcore.graph import neighbour_graph, signed_weights
 from affectcore.graph.clusters import lower_cut
-from affectcore.threads import threaded
 
 PLUS_GRID = (0.0, 0.5, 1.0, 2.0)
 MINUS_GRID = (0.25, 0.5, 1.0, 2.0, 4.0)

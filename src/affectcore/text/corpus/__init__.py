@@ -9,8 +9,8 @@ from pathlib import Path
 
 import pyarrow as pa
 
-from affectcore.errors import InputError, examples
-from affectcore.outputs import PathLike
+from affectcore._runtime.errors import InputError, examples
+from affectcore._runtime.outputs import PathLike
 from affectcore.text.corpus import delimited, folders, json_lines, lines, parquet, workbooks
 from affectcore.text.corpus.layout import text_column
 from affectcore.text.corpus.source import Source

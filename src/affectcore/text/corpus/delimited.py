@@ -6,9 +6,9 @@ from itertools import islice
 
 import pyarrow as pa
 
-from affectcore.errors import InputError
-from affectcore.tables import fields
-from affectcore.tables.grid import Row, check_width
+from affectcore._runtime.errors import InputError
+from affectcore.io import fields
+from affectcore.io.grid import Row, check_width
 from affectcore.text.corpus.layout import SAMPLE_ROWS, Layout, find_layout, names_texts
 from affectcore.text.corpus.source import MAX_TEXT_BYTES, Source
 

@@ -7,9 +7,9 @@ from pathlib import Path
 
 import pyarrow as pa
 
-from affectcore.errors import InputError, Notice, examples, notify
-from affectcore.progress import tracked
-from affectcore.tables import open_utf8
+from affectcore._runtime.errors import InputError, Notice, examples, notify
+from affectcore._runtime.progress import tracked
+from affectcore.io import open_utf8
 from affectcore.text.corpus.source import BLOCK_BYTES, Source, check_text_size, suffix_of
 
 _PLAIN_TEXT = (".txt", ".text", ".md", "")

@@ -11,8 +11,8 @@ from typing import Any
 
 import pyarrow as pa
 
-from affectcore.errors import InputError
-from affectcore.tables.grid import check_width
+from affectcore._runtime.errors import InputError
+from affectcore.io.grid import check_width
 from affectcore.text.corpus.source import Source, check_text_size
 
 Record = dict[str, Any]

@@ -10,10 +10,10 @@ from statistics import fmean
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from affectcore.errors import InputError, examples, notify
-from affectcore.tables.escaping import unescape
-from affectcore.tables.names import distinct, find_column, plain
-from affectcore.tables.numbers import is_number
+from affectcore._runtime.errors import InputError, examples, notify
+from affectcore.io.escaping import unescape
+from affectcore.io.names import distinct, find_column, plain
+from affectcore.io.numbers import is_number
 from affectcore.text.corpus.source import Source
 
 SAMPLE_ROWS = 200

@@ -8,9 +8,9 @@ from typing import IO
 
 import pyarrow as pa
 
-from affectcore.tables.parquet import reporting_damage
+from affectcore.io.parquet import reporting_damage
+from affectcore.io.unpacking import unpacked
 from affectcore.text.corpus.source import BLOCK_BYTES, Source
-from affectcore.unpacking import unpacked
 
 _MOST_ROWS = 1 << 16
 

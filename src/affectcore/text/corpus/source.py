@@ -6,10 +6,9 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, BinaryIO
 
-from affectcore import unpacking
-from affectcore.errors import InputError
-from affectcore.resources import require_memory
-from affectcore.tables import open_utf8
+from affectcore._runtime.errors import InputError
+from affectcore._runtime.resources import require_memory
+from affectcore.io import open_utf8, unpacking
 
 MAX_TEXT_BYTES = 256 << 20
 BLOCK_BYTES = 4 << 20

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 import pyarrow as pa
 
-from affectcore.tables import workbooks
-from affectcore.tables.decoding import read_chunks
-from affectcore.tables.grid import Grid
+from affectcore.io import workbooks
+from affectcore.io.decoding import read_chunks
+from affectcore.io.grid import Grid
 from affectcore.text.corpus.layout import SAMPLE_ROWS, find_layout
 from affectcore.text.corpus.source import Source
 

@@ -4,8 +4,8 @@ import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 
-from affectcore.errors import notify
-from affectcore.resources import cache_folder
+from affectcore._runtime.errors import notify
+from affectcore._runtime.resources import cache_folder
 
 _WORDS_PER_QUERY = 900
 _WAIT_SECONDS = 30

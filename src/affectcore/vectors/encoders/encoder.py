@@ -9,13 +9,14 @@ from unicodedata import normalize
 
 import numpy as np
 
-from affectcore.errors import InputError
-from affectcore.progress import task
+from affectcore._runtime.errors import InputError
+from affectcore._runtime.progress import task
 from affectcore.vectors.encoders.cache import WordCache
 from affectcore.vectors.encoders.engines import Engine, load_engine
 from affectcore.vectors.encoders.models import Model
 from affectcore.vectors.memory import Vectors
-from affectcore.vectors.source import Embedding, VectorSource, word_list
+from affectcore.vectors.source import Embedding, VectorSource
+from affectcore.words.spelling import word_list
 
 # An interrupted run loses no more than this.
 _WORDS_PER_SAVE = 4096

@@ -9,10 +9,10 @@ from pathlib import Path
 
 import numpy as np
 
-from affectcore.arrays import Float32s
-from affectcore.errors import InputError, examples
-from affectcore.resources import thread_count
-from affectcore.threads import threaded
+from affectcore._runtime.arrays import Float32s
+from affectcore._runtime.errors import InputError, examples
+from affectcore._runtime.resources import thread_count
+from affectcore._runtime.threads import threaded
 from affectcore.vectors.encoders.models import Model
 from affectcore.vectors.encoders.recipe import Recipe
 

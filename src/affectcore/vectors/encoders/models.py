@@ -10,9 +10,9 @@ from dataclasses import asdict
 from functools import cached_property
 from pathlib import Path
 
-from affectcore.errors import InputError
-from affectcore.outputs import replacing
-from affectcore.resources import cache_folder
+from affectcore._runtime.errors import InputError
+from affectcore._runtime.outputs import replacing
+from affectcore._runtime.resources import cache_folder
 from affectcore.vectors.encoders.recipe import WEIGHTS, Recipe, read_json, read_recipe
 
 _EXPORTS = ("onnx/model.onnx", "model.onnx")

@@ -8,8 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from affectcore.arrays import Float32s
-from affectcore.errors import InputError
+from affectcore._runtime.arrays import Float32s
+from affectcore._runtime.errors import InputError
 
 # From (words, tokens, values) to (words, values). Batches have no padding to mask.
 _POOLINGS: dict[str, Callable[[Float32s], Any]] = {

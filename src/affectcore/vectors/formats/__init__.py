@@ -3,8 +3,8 @@
 import re
 
 from affectcore import _core
-from affectcore.errors import InputError
-from affectcore.mistaken_files import mistake
+from affectcore._runtime.errors import InputError
+from affectcore.io.mistaken_files import mistake
 from affectcore.vectors.formats.base import Format
 from affectcore.vectors.formats.fasttext import FastTextModel
 from affectcore.vectors.formats.word2vec import TextRows, Word2VecBinary

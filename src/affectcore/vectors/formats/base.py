@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from affectcore import _core
-from affectcore.arrays import Float32s, Indices
-from affectcore.errors import InputError
+from affectcore._runtime.arrays import Float32s, Indices
+from affectcore._runtime.errors import InputError
 from affectcore.vectors.streams import Stream
 from affectcore.vectors.subwords import Subwords
 

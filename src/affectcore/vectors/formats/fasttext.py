@@ -8,13 +8,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from affectcore import _core
-from affectcore.arrays import Float32s, Indices
-from affectcore.errors import InputError
-from affectcore.resources import require_memory
+from affectcore._runtime.arrays import Float32s, Indices
+from affectcore._runtime.errors import InputError
+from affectcore._runtime.resources import require_memory
 from affectcore.vectors.formats.base import Block, Format, checked_dimension
-from affectcore.vectors.lookup import FoldedIndex
 from affectcore.vectors.streams import Stream
 from affectcore.vectors.subwords import Subwords, spellings
+from affectcore.words.spelling import FoldedIndex
 
 _MAGIC = b"\xba\x16\x4f\x2f"
 _NEWEST_VERSION = 12

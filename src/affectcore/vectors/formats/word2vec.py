@@ -9,8 +9,8 @@ from itertools import takewhile
 from statistics import mode
 
 from affectcore import _core
-from affectcore.errors import InputError
-from affectcore.resources import new_run
+from affectcore._runtime.errors import InputError
+from affectcore._runtime.resources import new_run
 from affectcore.vectors.formats.base import BLOCK_ROWS, Block, Format, checked_dimension
 from affectcore.vectors.streams import Stream
 

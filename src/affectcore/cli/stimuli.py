@@ -1,0 +1,3 @@
+"""`affectcore stimuli`."""
+
+COMMANDS = ()

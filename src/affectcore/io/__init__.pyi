@@ -1,0 +1,6 @@
+from .decoding import open_utf8 as open_utf8
+from .reading import read_table as read_table
+from .table import Table as Table
+from .word_lists import read_word_list as read_word_list
+from .writing import check_table_path as check_table_path
+from .writing import write_table as write_table

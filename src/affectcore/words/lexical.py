@@ -1,0 +1,94 @@
+"""The lexical variables that estimates should not be contaminated by."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Sequence
+from functools import cache
+from itertools import islice
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from affectcore._runtime.arrays import Floats, Indices
+from affectcore.words.frequencies import frequency_list, real_words
+from affectcore.words.languages import frequency_code
+
+LOG_FREQUENCY, LENGTH, NEIGHBOURHOOD = "log frequency", "length", "neighbourhood size"
+
+#: Neighbours are counted among this many frequent words, about the English Lexicon Project's size.
+LEXICON_SIZE = 40_000
+
+_BETWEEN_WORDS = re.compile(r"[\s_/'-]+")
+_BATCH = 100_000
+
+
+def rarest_log_frequency(language: str) -> float:
+    """The log frequency that `lexical_covariates` gives to a word that is not in the list."""
+    return float(_zipf([""], frequency_code(language))[0])
+
+
+def _zipf(spellings: Sequence[str], code: str) -> Floats:
+    """log10 of occurrences per billion words. An unlisted word ties with the rarest listed one."""
+    listed = frequency_list(code)
+    rarest = next(reversed(listed.values()))
+
+    def of_phrase(phrase: str) -> float:
+        # wordfreq's own rule, without its tokenisers, which are extras for some languages.
+        parts = [part for part in _BETWEEN_WORDS.split(phrase) if part]
+        return 1 / sum(1 / listed.get(part, rarest) for part in parts) if parts else rarest
+
+    frequencies = [listed.get(spelling) or of_phrase(spelling) for spelling in spellings]
+    zipf: Floats = np.log10(np.maximum(frequencies, rarest)) + 9
+    return zipf
+
+
+def _blanked(words: Sequence[str]) -> tuple[Indices, NDArray[np.uint64]]:
+    """For every letter, its word's position and a 64-bit hash of that word with it blanked out."""
+    lengths = np.fromiter(map(len, words), np.int64, len(words))
+    letters = np.frombuffer("".join(words).encode("utf-32-le", "surrogatepass"), np.uint32)
+    owners = np.repeat(np.arange(len(words)), lengths)
+    ends = np.cumsum(lengths)
+    places = np.arange(len(letters)) - (ends - lengths)[owners]
+    terms = pd.util.hash_array((places << 32) + letters)
+    blanks = pd.util.hash_array((places << 32) + 0xFFFFFFFF)
+    running = np.concatenate([np.zeros(1, np.uint64), np.cumsum(terms)])
+    return owners, (running[ends] - running[ends - lengths])[owners] - terms + blanks
+
+
+@cache
+def _lexicon(code: str) -> tuple[frozenset[str], "pd.Series[int]"]:
+    """The reference words, and how many of them fit each pattern with one blank."""
+    words = list(islice(real_words(code), LEXICON_SIZE))
+    return frozenset(words), pd.Series(_blanked(words)[1]).value_counts(sort=False)
+
+
+def _neighbourhood_sizes(spellings: Sequence[str], code: str) -> Floats:
+    """Coltheart's N: the reference words that differ by the substitution of one letter."""
+    lexicon, fitting = _lexicon(code)
+    owners, patterns = _blanked(spellings)
+    matches = np.bincount(owners, fitting.reindex(patterns, fill_value=0), len(spellings))
+    itself = [len(spelling) if spelling in lexicon else 0 for spelling in spellings]
+    return np.asarray(matches - itself, dtype=np.float64)
+
+
+def lexical_covariates(words: Iterable[str], language: str = "en") -> pd.DataFrame:
+    """Log frequency (Zipf), length and orthographic neighbourhood size, a row for each word.
+
+    No value is missing, and none depends on the word's case or on the other words asked for.
+    """
+    from wordfreq.preprocess import preprocess_text
+
+    code = frequency_code(language)
+    asked = list(words)
+    values = np.empty((len(asked), 3))
+    for start in range(0, len(asked), _BATCH):
+        batch = [unicodedata.normalize("NFC", word) for word in asked[start : start + _BATCH]]
+        folded = [preprocess_text(word, code) for word in batch]  # type: ignore[arg-type]
+        spellings = [word.replace("’", "'") for word in folded]
+        values[start : start + _BATCH] = np.column_stack(
+            [_zipf(spellings, code), list(map(len, batch)), _neighbourhood_sizes(spellings, code)]
+        )
+    return pd.DataFrame(
+        values, index=pd.Index(asked, name="word"), columns=[LOG_FREQUENCY, LENGTH, NEIGHBOURHOOD]
+    )
