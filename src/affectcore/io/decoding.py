@@ -125,3 +125,9 @@ class _Stream(io.RawIOBase):
 def open_utf8(path: PathLike, encoding: str | None = None) -> BinaryIO:
     """A text file as a stream of valid UTF-8, with its line ends as they are."""
     return io.BufferedReader(_Stream(as_utf8(_chunks(path), path, encoding)), _CHUNK)
+
+
+def read_text(path: PathLike, encoding: str | None = None) -> str:
+    """A whole text file, with every line end as a line feed."""
+    with open_utf8(path, encoding) as stream:
+        return io.TextIOWrapper(stream, "utf-8").read()

@@ -25,6 +25,8 @@ class Ratings:
     language: str | None = None
     # The names that tidy norms have in their published file.
     original_names: dict[str, str] = field(default_factory=dict)
+    # What each column of the table was taken for, as one line for commands to print.
+    roles: str = ""
 
     def __post_init__(self) -> None:
         for part in ("sds", "counts"):
