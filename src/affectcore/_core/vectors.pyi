@@ -13,6 +13,7 @@ MAX_ROW_BYTES: int
 USABLE: int
 ZERO: int
 NOT_FINITE: int
+BIAS_MARGIN: int
 
 class Parser:
     def split(self, chunk: memoryview, last: bool, most: int, run: Run) -> int: ...
@@ -43,6 +44,21 @@ class NgramScheme:
         matrix: Float32s,
         run: Run,
     ) -> None: ...
+
+class Transformer:
+    def __init__(
+        self,
+        width: int,
+        inner_width: int,
+        heads: int,
+        epsilon: float,
+        norm: tuple[Float32s, Float32s],
+        in_bytes: bool,
+    ) -> None: ...
+    def add_layer(self, modules: list[tuple[Float32s, Float32s]], /) -> None: ...
+    def hidden_states(
+        self, embedded: Float32s, position_bias: Float32s | None, first: int
+    ) -> Float32s: ...
 
 def decode(words: list[bytes], /) -> tuple[list[str], list[int]]: ...
 def dictionary_entries(chunk: bytes, most: int, /) -> tuple[list[bytes], int]: ...

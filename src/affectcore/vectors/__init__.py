@@ -1,17 +1,6 @@
 """From words to rows: vectors in memory, in files and from encoders, behind one interface."""
 
-from affectcore.vectors.encoders import Encoder
-from affectcore.vectors.files import VectorFile, load_vectors
-from affectcore.vectors.memory import Vectors
-from affectcore.vectors.source import Embedding, VectorSource
-from affectcore.vectors.specs import as_source
+import lazy_loader
 
-__all__ = [
-    "Embedding",
-    "Encoder",
-    "VectorFile",
-    "VectorSource",
-    "Vectors",
-    "as_source",
-    "load_vectors",
-]
+# The command line reads `defaults` for its help, and is spared the import of NumPy.
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -44,6 +44,10 @@ class VectorSource(ABC):
     """For people to read; it holds no folders."""
     location: str | None
     """What `as_source` can open again later, if anything."""
+    revision: str | None = None
+    """The commit, for vectors from the Hugging Face Hub."""
+    tolerance: float = 2e-3
+    """How far a vector may move, as a share of its length, in a copy or on another processor."""
 
     @abstractmethod
     def embed(self, words: Iterable[str]) -> Embedding:

@@ -1,7 +1,12 @@
+#include <pybind11/stl.h>
+
+#include <array>
+#include <optional>
 #include <string>
 #include <string_view>
 
 #include "bindings/bindings.hpp"
+#include "encoder/transformer.hpp"
 #include "vectors/fasttext.hpp"
 #include "vectors/limits.hpp"
 #include "vectors/parser.hpp"
@@ -164,6 +169,59 @@ void average(const NgramScheme& scheme, const py::list& words, const Array<float
   average_ngrams(views, scheme, held, own_rows, values, run);
 }
 
+using encoder::Transformer;
+// A module's weight and bias.
+using Module = std::pair<Array<float>, Array<float>>;
+
+// A norm has no inputs.
+encoder::Parameters parameters_of(const Module& module, std::size_t outputs,
+                                  std::size_t inputs = 0) {
+  const auto& [weight, bias] = module;
+  if (inputs) require_shape(weight, outputs, inputs);
+  require(bias.size() == signed_size(outputs) && (inputs || weight.size() == bias.size()),
+          "The weights do not have the sizes that the configuration gives.");
+  return {weight.data(), bias.data()};
+}
+
+std::unique_ptr<Transformer> new_transformer(std::size_t width, std::size_t inner_width,
+                                             std::size_t heads, float epsilon, const Module& norm,
+                                             bool bytes) {
+  require(width && inner_width && heads && width % heads == 0,
+          "The hidden size is not a multiple of the number of heads.");
+  return std::make_unique<Transformer>(width, inner_width, heads, epsilon,
+                                       parameters_of(norm, width), bytes);
+}
+
+void add_layer(Transformer& transformer, const std::array<Module, 8>& modules) {
+  const std::size_t width = transformer.network().width, inner = transformer.network().inner_width;
+  transformer.add_layer(
+      {parameters_of(modules[0], width, width), parameters_of(modules[1], width, width),
+       parameters_of(modules[2], width, width), parameters_of(modules[3], width, width),
+       parameters_of(modules[4], width), parameters_of(modules[5], inner, width),
+       parameters_of(modules[6], width, inner), parameters_of(modules[7], width)});
+}
+
+Array<float> hidden_states(const Transformer& transformer, const Array<float>& embedded,
+                           const std::optional<Array<float>>& position_bias, std::size_t first) {
+  const encoder::Network& network = transformer.network();
+  require(embedded.ndim() == 3 && embedded.size() &&
+              embedded.shape(2) == signed_size(network.width) && first <= network.depth,
+          "The embeddings or the first layer do not fit the transformer.");
+  const encoder::Batch batch{static_cast<std::size_t>(embedded.shape(0)),
+                             static_cast<std::size_t>(embedded.shape(1)), embedded.data(),
+                             position_bias ? position_bias->data() : nullptr};
+  if (position_bias) {
+    require_shape(*position_bias, network.heads, 2 * (batch.length + encoder::kBiasMargin) + 1);
+  }
+  Array<float> states({network.depth + 1 - first, batch.texts, batch.length, network.width});
+  float* const written = states.mutable_data();
+  {
+    py::gil_scoped_release unlocked;
+    transformer.run(batch, first, written);
+  }
+  return states;
+}
+
 }  // namespace
 
 void register_vectors(py::module_ module) {
@@ -189,6 +247,12 @@ void register_vectors(py::module_ module) {
       .def("buckets_used", &buckets_used)
       .def("average", &average, arg("words"), arg("table"), arg("row_of_bucket"), arg("own_rows"),
            arg("matrix").noconvert(), arg("run"));
+  module.attr("BIAS_MARGIN") = encoder::kBiasMargin;
+  py::class_<Transformer>(module, "Transformer")
+      .def(py::init(&new_transformer), arg("width"), arg("inner_width"), arg("heads"),
+           arg("epsilon"), arg("norm"), arg("in_bytes"))
+      .def("add_layer", &add_layer)
+      .def("hidden_states", &hidden_states, arg("embedded"), arg("position_bias"), arg("first"));
   module.def("decode", [](const py::list& words) { return decode(views_of(words)); });
   module.def("dictionary_entries", &dictionary_entries);
   module.def("folded_hashes", &folded_hashes);

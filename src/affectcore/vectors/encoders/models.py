@@ -1,200 +1,212 @@
-"""Where an encoder's files are: in a folder, or on the Hugging Face Hub."""
+"""Where an encoder's files are, in a folder or on the Hub, and which of them it needs."""
 
 import hashlib
-import json
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Iterable
 from dataclasses import asdict
 from functools import cached_property
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 from affectcore._runtime.errors import InputError
-from affectcore._runtime.outputs import replacing
-from affectcore._runtime.resources import cache_folder
-from affectcore.vectors.encoders.recipe import WEIGHTS, Recipe, read_json, read_recipe
+from affectcore.vectors.encoders.recipe import Recipe, read_json, read_recipe
+from affectcore.vectors.hub import (
+    Refused,
+    Repository,
+    is_repository_name,
+    read_note,
+    write_note,
+)
 
 _EXPORTS = ("onnx/model.onnx", "model.onnx")
-_HUB_NAME = re.compile(r"(?:\w[\w.-]*/)?\w[\w.-]*")
-_SETTINGS = re.compile(r"(\d+_\w+/)?[^/]+\.json")
-_TIMEOUT_SECONDS = 15
-
-
-def _export_in(folder: Path) -> Path | None:
-    exports = [folder / name for name in _EXPORTS if (folder / name).exists()]
-    return exports[0] if exports and (folder / "tokenizer.json").exists() else None
+_SETTINGS = re.compile(r"(\d+_\w+/)?(modules|(\w+_)?config\w*|model\.safetensors\.index)\.json")
+_PICKLES = re.compile(r"pytorch_model.*\.bin(\.index\.json)?")
+# How an ONNX graph names a file that holds its weights.
+_EXTERNAL_DATA = re.compile(rb"\n\x08location\x12([\x01-\x7f])")
 
 
 class Model(ABC):
     """An encoder's files."""
 
     name: str
-    location: str
-    folder: Path
-    revision: str
-    """Changes whenever the files do."""
+
+    @property
+    @abstractmethod
+    def location(self) -> str:
+        """What opens exactly this model again."""
+
+    @property
+    @abstractmethod
+    def revision(self) -> str | None:
+        """The Hub's commit."""
+
+    @property
+    @abstractmethod
+    def identity(self) -> str:
+        """Changes whenever the files do."""
+
+    @property
+    @abstractmethod
+    def folder(self) -> Path:
+        """Holds the settings, and whatever has been fetched."""
+
+    @property
+    @abstractmethod
+    def files(self) -> list[str]:
+        """All that can be fetched, as paths inside the folder."""
 
     @abstractmethod
-    def export(self) -> tuple[Path, Recipe] | None:
-        """The ONNX file and how to use it, if the model can run that way."""
+    def fetch(self, names: Iterable[str]) -> None:
+        """Bring these files into the folder."""
 
-    @abstractmethod
-    def fetch_weights(self) -> None:
-        """Make `folder` ready for sentence-transformers."""
+    @cached_property
+    def recipe(self) -> Recipe:
+        return read_recipe(self.folder, exported=not self.weights(""))
+
+    @property
+    def export(self) -> str | None:
+        return next((name for name in _EXPORTS if name in self.files), None)
+
+    def holds(self, names: list[str]) -> bool:
+        """Whether these files need no fetching."""
+        return all((self.folder / name).exists() for name in names)
+
+    def files_in(self, module: str) -> list[str]:
+        return [name for name in self.files if PurePosixPath(name).parent == PurePosixPath(module)]
+
+    def safetensors(self, module: str) -> list[str]:
+        """A module's model.safetensors or its shards; none unless all are there."""
+        index = read_json(self.folder / module / "model.safetensors.index.json")
+        for names in ["model.safetensors"], set(index.get("weight_map", {}).values()):
+            paths = [str(PurePosixPath(module, name)) for name in names]
+            if set(paths) <= set(self.files):
+                return paths
+        return []
+
+    def weights(self, module: str) -> list[str]:
+        """A module's safetensors, or else PyTorch's own files."""
+        pickles = [name for name in self.files_in(module) if _PICKLES.fullmatch(Path(name).name)]
+        return self.safetensors(module) or pickles
 
 
 class FolderModel(Model):
     def __init__(self, folder: Path) -> None:
-        self.folder = folder.absolute()
-        self.name, self.location = self.folder.resolve().name, str(self.folder)
+        self._folder = folder.absolute()
+        self.name = folder.resolve().name
         marks = ("config.json", "modules.json", *_EXPORTS)
         if not any((folder / name).exists() for name in marks):
             raise InputError(
                 f"{folder} is a folder, but holds no encoder (it has no config.json). "
                 "Name a vector file, or an encoder's folder."
             )
-        files = sorted([*folder.glob("*"), *folder.glob("[!.]*/*")])
+
+    @property
+    def location(self) -> str:
+        return str(self._folder)
+
+    @property
+    def revision(self) -> None:
+        return None
+
+    @cached_property
+    def identity(self) -> str:
         stamps = [
             (str(file.resolve()), file.stat().st_size, file.stat().st_mtime_ns)
-            for file in files
-            if file.is_file() and file.suffix not in (".csv", ".tsv", ".html", ".md")
+            for file in (self._folder / name for name in self.files)
+            if file.suffix not in (".csv", ".tsv", ".html", ".md")
         ]
-        self.revision = hashlib.sha256(repr(stamps).encode()).hexdigest()[:40]
+        return hashlib.sha256(repr(stamps).encode()).hexdigest()
 
-    def export(self) -> tuple[Path, Recipe] | None:
-        file, recipe = _export_in(self.folder), read_recipe(self.folder)
-        return (file, recipe) if file and recipe else None
+    @property
+    def folder(self) -> Path:
+        return self._folder
 
-    def fetch_weights(self) -> None:
+    @cached_property
+    def files(self) -> list[str]:
+        found = sorted([*self._folder.glob("*"), *self._folder.glob("[!.]*/*")])
+        return [file.relative_to(self._folder).as_posix() for file in found if file.is_file()]
+
+    def fetch(self, names: Iterable[str]) -> None:
         pass
 
 
 class HubModel(Model):
-    """ORG/MODEL[@REVISION]. A revision that is on this machine is used without asking the Hub."""
+    def __init__(self, repository: Repository) -> None:
+        self._repository = repository
+        self.name = repository.name.rpartition("/")[2]
 
-    def __init__(self, spec: str) -> None:
-        self._repository, _, branch = spec.partition("@")
-        self._branch = branch or None
-        self.name = self.location = f"hf:{spec}"
-        if not _HUB_NAME.fullmatch(self._repository):
-            raise InputError(f"{self.name} is not a model's name, which looks like hf:ORG/MODEL.")
+    @property
+    def location(self) -> str:
+        return self._repository.location
 
-    @contextmanager
-    def _downloading(self) -> Iterator[None]:
+    @property
+    def revision(self) -> str:
+        return self._repository.commit
+
+    @property
+    def identity(self) -> str:
+        return self.location
+
+    @property
+    def folder(self) -> Path:
+        self.fetch(filter(_SETTINGS.fullmatch, self.files))
+        return self._repository.folder
+
+    @cached_property
+    def files(self) -> list[str]:
+        fetched = list(self._repository.fetched())
+        if _is_whole(self._repository.folder, fetched):
+            return fetched
         try:
-            yield
+            return list(self._repository.files)
         except InputError:
+            # Another program may have fetched all that this model has.
+            if any(name.endswith((".safetensors", ".bin", ".onnx")) for name in fetched):
+                return fetched
             raise
-        except Exception as error:  # Its type depends on huggingface_hub's choice of HTTP client.
-            if _is_refusal(error):
-                raise InputError(
-                    f"Cannot download {self.name}: huggingface.co has no such model, or it is "
-                    "private. Check the name, or log in with `hf auth login`."
-                ) from error
-            raise InputError(
-                f"Cannot download {self.name} from huggingface.co ({type(error).__name__}). Go "
-                "online once, or give the model's folder or a vector file instead."
-            ) from error
+
+    def fetch(self, names: Iterable[str]) -> None:
+        wanted = list(names)
+        self._repository.fetch(wanted)
+        for graph in set(wanted) & set(_EXPORTS):
+            self._repository.fetch(self._external_data(graph))
+
+    def _external_data(self, graph: str) -> list[str]:
+        content = (self._repository.folder / graph).read_bytes()
+        names = {content[m.end() : m.end() + ord(m[1])] for m in _EXTERNAL_DATA.finditer(content)}
+        paths = (str(PurePosixPath(graph).parent / name.decode(errors="replace")) for name in names)
+        return [path for path in paths if path in self.files]
 
     @cached_property
-    def folder(self) -> Path:  # type: ignore[override]
-        from huggingface_hub import hf_hub_download, try_to_load_from_cache
-
-        with self._downloading():
-            config = try_to_load_from_cache(self._repository, "config.json", revision=self._branch)
-            if not isinstance(config, str):
-                self._listing  # noqa: B018 - Fails at once where a download would keep retrying.
-                config = hf_hub_download(self._repository, "config.json", revision=self._branch)
-        return Path(config).parent
-
-    @cached_property
-    def revision(self) -> str:  # type: ignore[override]
-        return self.folder.name
-
-    @cached_property
-    def _listing(self) -> list[str]:
-        from huggingface_hub import model_info
-
-        revision = self.revision if "folder" in vars(self) else self._branch
-        info = model_info(self._repository, revision=revision, timeout=_TIMEOUT_SECONDS)
-        return [file.rfilename for file in info.siblings or []]
-
-    def _fetch(self, names: Iterable[str]) -> None:
-        from huggingface_hub import hf_hub_download
-
-        for name in names:
-            if not (self.folder / name).exists():
-                hf_hub_download(self._repository, name, revision=self.revision)
-
-    def _has_weights(self) -> bool:
-        return any((self.folder / name).exists() for name in WEIGHTS)
-
-    def export(self) -> tuple[Path, Recipe] | None:
-        # Noted once, so that later runs need no network and pool in the same way.
-        note = cache_folder("encoders") / f"{self.revision}.json"
-        if note.exists():
-            noted, file = read_json(note), _export_in(self.folder)
-            if noted is None and self._has_weights():
-                return None
-            if noted and file:
-                return file, Recipe(**noted)
-        with self._downloading():
-            try:
-                recipe = self._fetch_export()
-            except Exception:
-                if not (_export_in(self.folder) or self._has_weights()):
-                    raise
-                recipe = read_recipe(self.folder)
-        file = _export_in(self.folder)
-        with suppress(OSError, InputError):
-            note.parent.mkdir(parents=True, exist_ok=True)
-            with replacing(note) as temporary:
-                temporary.write_text(json.dumps(asdict(recipe) if file and recipe else None))
-        return (file, recipe) if file and recipe else None
-
-    def _fetch_export(self) -> Recipe | None:
-        self._fetch(filter(_SETTINGS.fullmatch, self._listing))
-        exports = [name for name in _EXPORTS if name in self._listing]
-        if not exports or not (recipe := self._original_recipe()):
-            return None
-        # The graph comes last, so that having it means having everything.
-        parts = [name for name in self._listing if name.startswith(exports[0])]
-        try:
-            self._fetch(sorted(parts, reverse=True))
-        except OSError as error:
-            if not _is_refusal(error):  # Mirrors list files that they do not serve.
-                raise
-        return recipe
-
-    def _original_recipe(self) -> Recipe | None:
+    def recipe(self) -> Recipe:
         """An export such as Xenova's lacks the pooling settings, but names its original."""
-        original = str(read_json(self.folder / "config.json").get("_name_or_path", "")).strip("/")
-        bare = not {"modules.json", *WEIGHTS} & set(self._listing)
-        if bare and "/" in original and _HUB_NAME.fullmatch(original):
-            other = HubModel(original)
-            try:
-                if "modules.json" in other._listing:
-                    names = filter(_SETTINGS.fullmatch, other._listing)
-                    other._fetch(name for name in names if name != "tokenizer.json")
-                    return read_recipe(other.folder)
-            except OSError as error:
-                if not _is_refusal(error):
-                    raise
-        return read_recipe(self.folder)
-
-    def fetch_weights(self) -> None:
-        if self._has_weights():
-            return
-        with self._downloading():
-            own = [name for name in self._listing if re.fullmatch(r"(\d+_\w+/)?[^/]+", name)]
-            safe = any(name.endswith(".safetensors") for name in own)
-            weights = [name for name in own if name.endswith(".safetensors" if safe else ".bin")]
-            self._fetch(name for name in own if name.endswith((".json", ".txt", ".model")))
-            self._fetch(sorted(weights))
+        own = read_recipe(self.folder, exported=not self.weights(""))
+        name = str(read_json(self.folder / "config.json").get("_name_or_path", "")).strip("/")
+        bare = "modules.json" not in self.files and not self.weights("")
+        if not (bare and "/" in name and is_repository_name(name)):
+            return own
+        if noted := read_note(self.revision):
+            return Recipe(**noted)
+        original = Repository(name)
+        try:
+            if "modules.json" not in original.fetched():
+                original.fetch(filter(_SETTINGS.fullmatch, original.files))
+            if "modules.json" in original.fetched():
+                own = read_recipe(original.folder, exported=True)
+        except Refused:
+            pass
+        except InputError:  # Offline: a guess, which is not noted.
+            return own
+        write_note(self.revision, asdict(own))
+        return own
 
 
-def _is_refusal(error: BaseException | None) -> bool:
-    """Whether the Hub answered that a file is absent or private, rather than not answering."""
-    status = getattr(getattr(error, "response", None), "status_code", None)
-    return error is not None and (status in (401, 403, 404) or _is_refusal(error.__cause__))
+def _is_whole(folder: Path, fetched: list[str]) -> bool:
+    """Whether a snapshot is plainly a complete sentence encoder, with nothing to ask the Hub."""
+    modules = read_json(folder / "modules.json")
+    later = (
+        [module for module in modules[1:] if "Normalize" not in module["type"]] if modules else []
+    )
+    needed = {"config.json", "model.safetensors", "sentence_bert_config.json", "tokenizer.json"}
+    needed |= {"tokenizer_config.json", *(f"{module['path']}/config.json" for module in later)}
+    return len(later) == 1 and needed <= set(fetched)
