@@ -283,3 +283,18 @@ def test_published_files_equal_gensim(public_data):
             )
             assert ours.matrix.tobytes() == theirs.vectors.tobytes()
         assert ours.words == theirs.index_to_key
+
+
+@pytest.mark.parametrize("way", ["rewritten", "replaced"])
+def test_a_large_file_that_changes_while_in_use_is_refused(write, monkeypatch, way):
+    monkeypatch.setattr("affectcore.vectors.files._SMALL_FILE", 0)
+    path = write("joy 1 2\ncalm 3 4\n")
+    source, before = as_source(path), path.stat()
+    source.embed(["joy"])
+    changed = write("joy 1 2\ncalm 9 9\n", "other" if way == "replaced" else path.name)
+    os.utime(changed, ns=(0, before.st_mtime_ns + (way == "rewritten") * 10**9))
+    changed.replace(path)
+    for use in lambda: source.embed(["calm"]), lambda: next(source.batches()):
+        with pytest.raises(InputError, match="has changed since it was first read"):
+            use()
+    assert as_source(path).embed(["calm"]).matrix.tolist() == [[9, 9]]

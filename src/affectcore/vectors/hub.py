@@ -90,14 +90,14 @@ class Repository:
     @cached_property
     def files(self) -> dict[str, int]:
         """The size of each file that the Hub has."""
-        from huggingface_hub import list_repo_tree
+        from huggingface_hub import HfApi
 
         if noted := read_note(f"{self.commit}-files"):
             return dict(noted)
         # Unlike the listing, this has a timeout, and tells a bad revision from a bad name.
         self._resolve(self.commit)
         with self._asking():
-            entries = list_repo_tree(self.name, recursive=True, revision=self.commit)
+            entries = HfApi().list_repo_tree(self.name, recursive=True, revision=self.commit)
             files = {
                 e.path: size for e in entries if (size := getattr(e, "size", None)) is not None
             }
@@ -129,11 +129,12 @@ class Repository:
                 temporary.write_text(self.commit)
 
     def _resolve(self, revision: str | None) -> str:
-        from huggingface_hub import model_info
+        from huggingface_hub import HfApi
 
         try:
             with self._asking():
-                return str(model_info(self.name, revision=revision, timeout=_TIMEOUT_SECONDS).sha)
+                info = HfApi().model_info(self.name, revision=revision, timeout=_TIMEOUT_SECONDS)
+                return str(info.sha)
         except Refused as error:
             if revision is None:
                 raise

@@ -173,27 +173,29 @@ using encoder::Transformer;
 // A module's weight and bias.
 using Module = std::pair<Array<float>, Array<float>>;
 
-// A norm has no inputs.
+constexpr const char* kWrongSizes =
+    "The encoder's weights do not fit the sizes in its config.json.";
+
 encoder::Parameters parameters_of(const Module& module, std::size_t outputs,
-                                  std::size_t inputs = 0) {
+                                  std::size_t inputs = 1) {
   const auto& [weight, bias] = module;
-  if (inputs) require_shape(weight, outputs, inputs);
-  require(bias.size() == signed_size(outputs) && (inputs || weight.size() == bias.size()),
-          "The weights do not have the sizes that the configuration gives.");
+  require(bias.size() == signed_size(outputs) && weight.size() == signed_size(outputs * inputs) &&
+              weight.ndim() > 0 && weight.shape(0) == bias.size(),
+          kWrongSizes);
   return {weight.data(), bias.data()};
 }
 
 std::unique_ptr<Transformer> new_transformer(std::size_t width, std::size_t inner_width,
                                              std::size_t heads, float epsilon, const Module& norm,
                                              bool bytes) {
-  require(width && inner_width && heads && width % heads == 0,
-          "The hidden size is not a multiple of the number of heads.");
+  require(width && inner_width && heads && width % heads == 0, kWrongSizes);
   return std::make_unique<Transformer>(width, inner_width, heads, epsilon,
                                        parameters_of(norm, width), bytes);
 }
 
 void add_layer(Transformer& transformer, const std::array<Module, 8>& modules) {
   const std::size_t width = transformer.network().width, inner = transformer.network().inner_width;
+  py::gil_scoped_release unlocked;
   transformer.add_layer(
       {parameters_of(modules[0], width, width), parameters_of(modules[1], width, width),
        parameters_of(modules[2], width, width), parameters_of(modules[3], width, width),

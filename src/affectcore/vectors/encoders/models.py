@@ -10,16 +10,14 @@ from pathlib import Path, PurePosixPath
 
 from affectcore._runtime.errors import InputError
 from affectcore.vectors.encoders.recipe import Recipe, read_json, read_recipe
-from affectcore.vectors.hub import (
-    Refused,
-    Repository,
-    is_repository_name,
-    read_note,
-    write_note,
-)
+from affectcore.vectors.encoders.transformer import is_supported
+from affectcore.vectors.hub import Refused, Repository, is_repository_name, read_note, write_note
 
 _EXPORTS = ("onnx/model.onnx", "model.onnx")
-_SETTINGS = re.compile(r"(\d+_\w+/)?(modules|(\w+_)?config\w*|model\.safetensors\.index)\.json")
+_SETTINGS = re.compile(
+    r"(\d+_\w+/)?(modules|config|config_sentence_transformers|sentence_bert_config"
+    r"|tokenizer_config|model\.safetensors\.index)\.json"
+)
 _PICKLES = re.compile(r"pytorch_model.*\.bin(\.index\.json)?")
 # How an ONNX graph names a file that holds its weights.
 _EXTERNAL_DATA = re.compile(rb"\n\x08location\x12([\x01-\x7f])")
@@ -203,10 +201,10 @@ class HubModel(Model):
 
 def _is_whole(folder: Path, fetched: list[str]) -> bool:
     """Whether a snapshot is plainly a complete sentence encoder, with nothing to ask the Hub."""
-    modules = read_json(folder / "modules.json")
-    later = (
-        [module for module in modules[1:] if "Normalize" not in module["type"]] if modules else []
-    )
-    needed = {"config.json", "model.safetensors", "sentence_bert_config.json", "tokenizer.json"}
-    needed |= {"tokenizer_config.json", *(f"{module['path']}/config.json" for module in later)}
-    return len(later) == 1 and needed <= set(fetched)
+    needed = {"modules.json", "sentence_bert_config.json", "1_Pooling/config.json"}
+    needed |= {"config.json", "model.safetensors", "tokenizer.json", "tokenizer_config.json"}
+    if not needed <= set(fetched):
+        return False
+    recipe = read_recipe(folder, exported=False)
+    runs = is_supported(read_json(folder / "config.json"))
+    return runs and bool(recipe.poolings) and not recipe.dense
