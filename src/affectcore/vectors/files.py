@@ -34,8 +34,11 @@ class VectorFile(VectorSource):
     Get one from `as_source`. It refuses to go on if the file changes after its first use.
     """
 
-    def __init__(self, path: Path, member: str | None = None, language: str | None = None) -> None:
-        self._path, self._member, self._language = path.absolute(), member, language
+    def __init__(
+        self, path: PathLike, member: str | None = None, language: str | None = None
+    ) -> None:
+        self._path = Path(path).expanduser().absolute()
+        self._member, self._language = member, language
         self.name = Path(member or path).name
         options = {"member": member, "language": language}
         self._suffix = "".join(f"#{key}={value}" for key, value in options.items() if value)
@@ -117,7 +120,7 @@ class HubFile(VectorFile):
     def __init__(self, spec: str, member: str | None, language: str | None) -> None:
         repository, _, self._file = spec.removeprefix("hf:").partition("#file=")
         self._repository = Repository(repository)
-        super().__init__(Path(self._file), member, language)
+        super().__init__(self._file, member, language)
         if PurePosixPath(self.name).stem in ("model", "vectors"):
             self.name = self._repository.name.rpartition("/")[2]
 

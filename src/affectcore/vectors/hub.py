@@ -41,10 +41,14 @@ def read_note(name: str) -> Any:
 
 def write_note(name: str, content: object) -> None:
     """Keep an answer of the Hub's, if the cache can be written, to spare later runs the network."""
+    _keep(cache_folder("encoders") / f"{name}.json", json.dumps(content))
+
+
+def _keep(path: Path, text: str) -> None:
     with suppress(OSError, InputError):
-        cache_folder("encoders").mkdir(parents=True, exist_ok=True)
-        with replacing(cache_folder("encoders") / f"{name}.json") as temporary:
-            temporary.write_text(json.dumps(content))
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with replacing(path) as temporary:
+            temporary.write_text(text)
 
 
 class Repository:
@@ -106,8 +110,14 @@ class Repository:
 
     def fetch(self, names: Iterable[str]) -> None:
         """Download those of these files that are not on this machine."""
-        if not (missing := [name for name in names if not (self.folder / name).exists()]):
-            return
+        if missing := [name for name in names if not (self.folder / name).exists()]:
+            self._download(missing)
+        # huggingface_hub notes a branch's commit only if it is given the branch, which may move.
+        reference = self._home / "refs" / (self._revision or "main")
+        if self._revision != self.commit and self.folder.exists() and not reference.exists():
+            _keep(reference, self.commit)
+
+    def _download(self, missing: list[str]) -> None:
         size = sum(self.files[name] for name in missing)
         label = f"Downloading {self.name} ({_in_words(size)})"
         existing = next(folder for folder in (self._home, *self._home.parents) if folder.exists())
@@ -120,13 +130,7 @@ class Repository:
         if size >= _ANNOUNCED_BYTES:
             print(f"{label} from huggingface.co. This happens only once.", file=sys.stderr)
         with self._asking():
-            _download(self.name, self.commit, missing, size, label)
-        # huggingface_hub notes a branch's commit only if it is given the branch, which may move.
-        reference = self._home / "refs" / (self._revision or "main")
-        if self._revision != self.commit and not reference.exists():
-            reference.parent.mkdir(parents=True, exist_ok=True)
-            with replacing(reference) as temporary:
-                temporary.write_text(self.commit)
+            _transfer(self.name, self.commit, missing, size, label)
 
     def _resolve(self, revision: str | None) -> str:
         from huggingface_hub import HfApi
@@ -163,7 +167,7 @@ class Repository:
             ) from error
 
 
-def _download(name: str, commit: str, files: list[str], size: int, label: str) -> None:
+def _transfer(name: str, commit: str, files: list[str], size: int, label: str) -> None:
     """On a thread of its own, as snapshot_download would sit out a Ctrl-C until a file ends."""
     from huggingface_hub import snapshot_download
     from tqdm import tqdm

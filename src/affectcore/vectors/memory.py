@@ -25,8 +25,22 @@ BATCH_VALUES = 4 << 20
 class Vectors(VectorSource):
     """A vocabulary and its matrix: `words[i]` has the vector `matrix[i]`.
 
-    The matrix is float32 in C order, and is not copied if it is given so. Of a repeated word, the
-    first row is kept.
+    Parameters
+    ----------
+    words : iterable of str
+        The vocabulary. Of a repeated word, the first row is kept.
+    matrix : array-like of shape (words, dimensions)
+        It is held as float32 in C order, and is not copied if it is given so.
+    name : str, default "vectors"
+        What summaries and reports call these vectors.
+
+    Examples
+    --------
+    >>> vectors = Vectors(["joy", "ice_cream"], [[1, 0], [0, 1]])
+    >>> vectors["Joy"].tolist()
+    [1.0, 0.0]
+    >>> vectors.embed(["ice cream", "grief"]).missing
+    ['grief']
     """
 
     words: list[str]
@@ -129,7 +143,20 @@ class Vectors(VectorSource):
     def save(self, path: PathLike, *, binary: bool | None = None) -> None:
         """Write a word2vec file: text if it is named .txt or .vec, else binary.
 
-        A further .gz, .bz2 or .xz compresses it. `binary` overrides the name.
+        Parameters
+        ----------
+        path : str or path
+            A further .gz, .bz2 or .xz compresses the file.
+        binary : bool, optional
+            Overrides what the name implies.
+
+        Examples
+        --------
+        >>> import pathlib, tempfile
+        >>> file = pathlib.Path(tempfile.mkdtemp(), "vectors.txt")
+        >>> Vectors(["joy"], [[0.5, 0.25]]).save(file)
+        >>> file.read_text().splitlines()
+        ['1 2', 'joy 0.5 0.25']
         """
         write_word2vec(self.words, self.matrix, path, binary)
 

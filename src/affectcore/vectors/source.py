@@ -51,7 +51,24 @@ class VectorSource(ABC):
 
     @abstractmethod
     def embed(self, words: Iterable[str]) -> Embedding:
-        """The vector of each word. Gives no notice about the missing ones."""
+        """The vector of each word. Gives no notice about the missing ones.
+
+        Parameters
+        ----------
+        words : iterable of str
+            Words or phrases, which may repeat.
+
+        Returns
+        -------
+        Embedding
+            A row for each word, and which of them were found.
+
+        Examples
+        --------
+        >>> from affectcore import Vectors
+        >>> Vectors(["joy"], [[1, 2]]).embed(["JOY", "grief"]).matrix.tolist()
+        [[1.0, 2.0], [0.0, 0.0]]
+        """
 
     @abstractmethod
     def batches(self) -> Iterator["Vectors"]:

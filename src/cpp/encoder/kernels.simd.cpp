@@ -14,7 +14,7 @@ using std::size_t;
 using Bits = std::uint32_t __attribute__((vector_size(kVectorBytes)));
 
 // Strips that are multiplied together, and strips whose inputs stay in the second-level cache.
-constexpr size_t kStrips = kRegisters / 8, kBlockStrips = 128 / kLanes;
+constexpr size_t kStrips = kRegisters / 8, kBlockStrips = 64 / kLanes;
 // Adding this leaves the nearest integer in the low bits.
 constexpr float kRounder = 12582912;
 

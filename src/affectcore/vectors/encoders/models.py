@@ -4,7 +4,7 @@ import hashlib
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from functools import cached_property
 from pathlib import Path, PurePosixPath
 
@@ -183,19 +183,19 @@ class HubModel(Model):
         bare = "modules.json" not in self.files and not self.weights("")
         if not (bare and "/" in name and is_repository_name(name)):
             return own
-        if noted := read_note(self.revision):
+        if noted := read_note(f"{self.revision}-recipe"):
             return Recipe(**noted)
         original = Repository(name)
         try:
             if "modules.json" not in original.fetched():
                 original.fetch(filter(_SETTINGS.fullmatch, original.files))
             if "modules.json" in original.fetched():
-                own = read_recipe(original.folder, exported=True)
+                own = replace(read_recipe(original.folder, exported=True), root="")
         except Refused:
             pass
         except InputError:  # Offline: a guess, which is not noted.
             return own
-        write_note(self.revision, asdict(own))
+        write_note(f"{self.revision}-recipe", asdict(own))
         return own
 
 

@@ -52,7 +52,7 @@ def read_tensors(folder: Path) -> dict[str, Tensor]:
     if not (folder / "model.safetensors").exists():
         names = set(json.loads((folder / _SHARDS).read_bytes())["weight_map"].values())
     tensors = {}
-    for path in (folder / name for name in names):
+    for path in ((folder / name).resolve() for name in names):
         with path.open("rb") as file:
             size = int.from_bytes(file.read(8), "little")
             if not 0 < size < path.stat().st_size:
