@@ -3,12 +3,17 @@ import gzip
 import pytest
 
 from affectcore import InputError, Notice
-from affectcore.io import open_utf8
+from affectcore.io import decoding, read_text
 from affectcore.ratings import read_words
 
 WORDS = ["joy", "null", "café", "ice cream", "well, well", "911", "apollo 11"]
 LINES = "\n".join(WORDS) + "\n"
 QUOTED = "".join(f'"{word}"\n' for word in WORDS)
+
+
+@pytest.fixture(autouse=True)
+def short_blocks(monkeypatch):
+    monkeypatch.setattr(decoding, "BLOCK_BYTES", 1 << 18)
 
 
 @pytest.mark.filterwarnings("ignore::affectcore.Notice")
@@ -34,7 +39,7 @@ QUOTED = "".join(f'"{word}"\n' for word in WORDS)
         ("w.csv", '"","x"\n' + "".join(f'"{n}","{word}"\n' for n, word in enumerate(WORDS, 1))),
         ("w.csv", "list;word\n" + "".join(f"A;{word}\n" for word in WORDS)),
     ],
-    ids=lambda value: ascii(value[:16]),
+    ids=lambda value: value if value[:2] == "w." else "",
 )
 def test_word_lists_as_people_save_them(tmp_path, name, content):
     (tmp_path / name).write_bytes(content if isinstance(content, bytes) else content.encode())
@@ -68,21 +73,17 @@ def test_an_empty_list_is_refused(tmp_path):
 def test_characters_may_straddle_chunks(tmp_path, encoding, shift):
     text = "a" * shift + "喜び😀" * 150_000 + "\n"
     (tmp_path / "t.txt").write_bytes(text.encode(encoding))
-    with open_utf8(tmp_path / "t.txt") as file:
-        assert file.read().decode() == text
+    assert read_text(tmp_path / "t.txt") == text
 
 
 def test_the_first_accent_may_come_late(tmp_path):
     text = "a plain line\n" * 100_000 + "a naïve café\n"
     (tmp_path / "t.txt").write_bytes(text.encode("cp1252"))
-    with pytest.warns(Notice, match="Windows-1252"), open_utf8(tmp_path / "t.txt") as file:
-        assert file.read().decode() == text
+    with pytest.warns(Notice, match="Windows-1252"):
+        assert read_text(tmp_path / "t.txt") == text
 
 
 def test_a_late_bad_byte_is_named_by_its_line(tmp_path):
     (tmp_path / "t.txt").write_bytes("a café line\n".encode() * 100_000 + b"caf\xe9\n")
-    with (
-        pytest.raises(InputError, match=r"line 100001.*encoding="),
-        open_utf8(tmp_path / "t.txt") as file,
-    ):
-        file.read()
+    with pytest.raises(InputError, match=r"line 100001.*encoding="):
+        read_text(tmp_path / "t.txt")

@@ -44,7 +44,7 @@ def test_the_content_tells_the_packing(tmp_path, content, read, pack, name):
 @pytest.mark.parametrize("pack", COMPRESSIONS)
 def test_a_cut_file_is_named_as_such(tmp_path, content, read, pack):
     (tmp_path / "file").write_bytes(pack(content)[:-6])
-    with pytest.raises(ac.InputError, match=r"file: it is a .*truncated (zip archive|\w+ stream)"):
+    with pytest.raises(ac.InputError, match=r"file: it is a .*truncated archive"):
         read(tmp_path / "file")
 
 

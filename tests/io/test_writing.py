@@ -10,7 +10,7 @@ import pandas as pd
 import pytest
 
 from affectcore import InputError, read_ratings
-from affectcore.io import check_table_path, write_table, xlsx_output
+from affectcore.io import check_table_path, write_table, writing
 from affectcore.ratings import read_words
 
 SUFFIXES = ["csv", "tsv", "txt", "csv.gz", "xlsx", "parquet"]
@@ -121,7 +121,7 @@ def test_what_cannot_be_written_is_refused(tmp_path, monkeypatch):
         check_table_path("out.xlsx", rows=3_000_000)
     with pytest.raises(InputError, match="32,767 characters"):
         write_table(frame_of(["a" * 40_000]), tmp_path / "out.xlsx")
-    monkeypatch.setattr(xlsx_output, "MAX_ROWS", 3)
+    monkeypatch.setitem(writing.XLSX_LIMITS, "rows", 3)
     with pytest.raises(InputError, match="3 rows"):
         write_table(repeat(frame_of(["a", "b"])), tmp_path / "out.xlsx")
     assert not list(tmp_path.iterdir())

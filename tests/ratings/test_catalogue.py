@@ -173,7 +173,7 @@ def test_published_files_with_and_without_the_catalogue(public_data, monkeypatch
     ],
 )
 def test_other_public_files(public_data, file, rows, word, column, value):
-    means = as_ratings(public_data / file).means
+    means = read_ratings(public_data / file)
     assert (len(means), means.loc[word, column]) == (rows, value)
 
 

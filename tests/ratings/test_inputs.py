@@ -5,7 +5,7 @@ import pandas as pd
 import polars as pl
 import pytest
 
-from affectcore import InputError, Notice, read_ratings
+from affectcore import InputError, read_ratings
 from affectcore.ratings import as_ratings
 from affectcore.ratings.columns import norm_columns
 
@@ -50,13 +50,12 @@ def test_dicts_may_have_gaps():
 @pytest.mark.parametrize(
     ("given", "message"),
     [
-        ({"joy": np.inf, "sad": 1}, "infinite.*'joy'"),
+        ({"joy": np.inf, "sad": 1}, "row 1.*'inf' is not a number"),
         ({"joy": "high", "sad": 1, "calm": 2}, "'high' is not a number"),
         ({"joy": np.nan}, "no column of numbers"),
         ({"joy": [1, 2]}, "maps each word"),
         ({}, "empty"),
-        (pd.DataFrame({"valence": [1.0, 2.0]}), "no words"),
-        (pd.DataFrame([[1, 2]], ["joy"], ["v", "v"]), "several columns called 'v'"),
+        (pd.DataFrame({"valence": [1.0, 2.0]}), "no column of words"),
         (np.ones(3), "not ndarray"),
         (None, "not NoneType"),
     ],
@@ -77,7 +76,7 @@ def table_of(names):
         ("id,valence,valence_sd,valence_n", "valence", "valence_sd", "valence_n"),
         ("WdNum,ValMn,ValSd", "ValMn", "ValSd", None),
         ("V.Mean.M,V.SD.M,V.Rat.M,V.Mean.F", "V.Mean.M,V.Mean.F", "V.SD.M", "V.Rat.M"),
-        ("M V,SD V,N V,N (%)", "M V,N (%)", "SD V", "N V"),
+        ("M V,SD V,N V,N (%)", "M V", "SD V", "N V"),
         ("valencemean,valencesd,%ValenceRaters", "valencemean", "valencesd", None),
         ("Mean,SD,N,Min,Max", "Mean", "SD", "N"),
         (
@@ -86,18 +85,18 @@ def table_of(names):
             "Standard deviation",
             "Number of raters",
         ),
-        ("valence,val_sd,arousal,n_raters", "valence,arousal", "val_sd", "n_raters"),
+        ("valence,val_sd,arousal,n_raters", "valence", "val_sd", "n_raters"),
         ("participant,valence", "valence", None, None),
-        ("valence,length,N,Ortho_N,count", "valence,length,N,Ortho_N,count", None, None),
-        ("ratings,median,Number of letters", "ratings,median,Number of letters", None, None),
+        ("valence,length,N,Ortho_N,count", "valence", None, "N"),
+        ("ratings,median,Number of letters", "ratings", None, None),
         ("sd", "sd", None, None),
     ],
 )
-def test_columns_that_accompany_a_norm(header, norms, sds, counts, recwarn):
+def test_columns_that_accompany_a_norm(header, norms, sds, counts):
     table = table_of(header.split(","))
     ratings = as_ratings(table)
     assert ",".join(ratings.means) == norms
-    assert len(recwarn) == (norms != header)
+    assert all(name in ratings.roles for name in header.split(","))
     first = ratings.means.columns[0]
     for found, column in [(ratings.sds, sds), (ratings.counts, counts)]:
         assert found[first].tolist() == table[column].tolist() if column else first not in found
@@ -107,8 +106,7 @@ def test_a_named_column_is_a_norm_and_keeps_its_sds():
     table = table_of(["v", "v_sd", "a", "a_sd"])
     ratings = as_ratings(table, columns=["a_sd", "v"])
     assert (list(ratings.means), list(ratings.sds)) == (["a_sd", "v"], ["v"])
-    with pytest.warns(Notice, match="'v_sd', 'a_sd'"):
-        as_ratings(table)
+    assert as_ratings(table).roles == "Words: word; norms: v, a; SDs: v_sd, a_sd."
 
 
 def test_norm_columns():

@@ -111,7 +111,7 @@ SAVED = {
 }
 
 
-# A long table's body is split by Arrow, and a short one by our own code.
+# Separators and headers are told from the first rows, which are all of a short table.
 @pytest.mark.parametrize("more", [0, 250])
 @pytest.mark.parametrize("form", SAVED)
 def test_a_saved_table_equals_a_clean_one(read, form, more):
@@ -264,9 +264,9 @@ def test_a_column_that_is_almost_numbers_is_mentioned(read):
         ((HEADER + "joy,1,2\n").encode("utf-16-le"), "encoding="),
         (HEADER + "w" * 10_001 + ",1,2\n", "line 2.*limit is 10,000"),
         ("word" + ",v" * 20_000 + "\na" + ",1" * 20_000, "limit is 16,384"),
-        (gzip.compress(b"a" * (18 << 20), 1), "line of over 16 MB"),
+        (gzip.compress(b"a" * (21 << 20), 1), "line or text of over 16 MB"),
     ],
-    ids=lambda value: ascii(value[:24]),
+    ids=lambda value: ascii(value[:24]) if isinstance(value, str) else "bytes",
 )
 def test_refusals_name_the_cause(read, content, message):
     with pytest.raises(InputError, match=message):

@@ -12,8 +12,8 @@ import pyarrow.parquet as pq
 import pytest
 
 import affectcore as ac
+from affectcore.io import decoding
 from affectcore.text import Corpus
-from affectcore.text.corpus import source
 
 pytestmark = pytest.mark.filterwarnings("ignore::affectcore.Notice")
 
@@ -86,13 +86,13 @@ def test_random_tables_survive_any_block_boundary(read, monkeypatch, separator):
     csv.writer(content := io.StringIO(), delimiter=separator).writerows(
         [["id", "note", "text"], *rows]
     )
-    monkeypatch.setattr(source, "BLOCK_BYTES", 100)
+    monkeypatch.setattr(decoding, "BLOCK_BYTES", 100)
     assert list(map(list, zip(*read(content.getvalue())[0].values(), strict=True))) == rows
 
 
 def test_bare_quotes_swallow_no_rows(read, monkeypatch):
     texts = ['"Open', "plain", 'close"', '"So" good', 'a 5" screen', "end"] * 20
-    monkeypatch.setattr(source, "BLOCK_BYTES", 64)
+    monkeypatch.setattr(decoding, "BLOCK_BYTES", 64)
     content = "id\ttext\n" + "".join(f"{n}\t{text}\n" for n, text in enumerate(texts))
     assert read(content, "a.tsv")[0]["text"] == texts
 
@@ -127,7 +127,7 @@ def test_options_override_what_is_found(read):
 
 
 def test_lines_keep_their_numbers(read, monkeypatch):
-    monkeypatch.setattr(source, "BLOCK_BYTES", 4)
+    monkeypatch.setattr(decoding, "BLOCK_BYTES", 4)
     texts = ['"good, dog', "", "a\rb\u2028c", "last"]
     assert read("\r\n".join(texts), "a.txt")[0] == {"line": [1, 2, 3, 4], "text": texts}
 
@@ -135,7 +135,7 @@ def test_lines_keep_their_numbers(read, monkeypatch):
 def test_json_keys_may_come_late_and_change_type(read, monkeypatch):
     records = [{"id": 2**62 + 1, "text": "good", "day": "2020-01-01", "n": 1, "mixed": 1}] * 3
     records.append({"text": "cut \ud83d", "n": 0.5, "mixed": "007", "user": {"id": 1}})
-    monkeypatch.setattr(source, "BLOCK_BYTES", 50)
+    monkeypatch.setattr(decoding, "BLOCK_BYTES", 50)
     columns, _ = read("\n".join(map(json.dumps, records)), "a.jsonl")
     assert {key: values[-2:] for key, values in columns.items()} == {
         "id": [2**62 + 1, None],
@@ -192,10 +192,10 @@ def test_parquet_keeps_its_types(tmp_path):
         ("a.tar.gz", b"", {}, "Unpack"),
         ("a.txt", "x" * 3000, {}, "the limit"),
     ],
-    ids=lambda value: str(value)[:12],
+    ids=lambda value: value[:12] if isinstance(value, str) else "",
 )
 def test_bad_files_are_named(read, monkeypatch, name, content, options, message):
-    monkeypatch.setattr(source, "MAX_TEXT_BYTES", 2000)
-    monkeypatch.setattr(source, "BLOCK_BYTES", 100)
+    monkeypatch.setattr(decoding, "MAX_TEXT_BYTES", 2000)
+    monkeypatch.setattr(decoding, "BLOCK_BYTES", 100)
     with pytest.raises(ac.InputError, match=message):
         read(content, name, **options)

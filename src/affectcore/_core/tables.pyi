@@ -7,7 +7,7 @@ _Numbers: TypeAlias = NDArray[np.float32] | NDArray[np.float64]
 
 def are_short(values: _Numbers) -> bool: ...
 def format_rows(
-    columns: list[_Numbers | tuple[NDArray[np.int64], NDArray[np.uint8]]],
+    columns: list[_Numbers | tuple[NDArray[np.int64], NDArray[np.uint8], NDArray[np.bool_]]],
     rows: int,
     separator: str,
 ) -> memoryview: ...

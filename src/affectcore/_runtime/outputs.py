@@ -3,8 +3,10 @@
 import os
 import secrets
 import shutil
+import signal
+import threading
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from affectcore._runtime.errors import InputError
@@ -50,6 +52,10 @@ def check_outputs(outputs: Iterable[PathLike | None], inputs: Iterable[PathLike 
         _create_beside(target.resolve()).unlink()
 
 
+def _exit(number: int, _frame: object) -> None:
+    raise SystemExit(128 + number)
+
+
 @contextmanager
 def replacing(path: PathLike) -> Iterator[Path]:
     """A temporary path that takes the place of `path` if the block ends without an error."""
@@ -58,11 +64,15 @@ def replacing(path: PathLike) -> Iterator[Path]:
         yield target
         return
     target = target.resolve()  # Write through a link instead of replacing it.
-    temporary = _create_beside(target)
-    try:
+    with ExitStack() as stack:
+        # A job's time limit or a closed terminal would end the process with no cleaning up.
+        for number in signal.SIGTERM, signal.SIGHUP:
+            may_set = threading.current_thread() is threading.main_thread()
+            if may_set and signal.getsignal(number) == signal.SIG_DFL:
+                stack.callback(signal.signal, number, signal.signal(number, _exit))
+        temporary = _create_beside(target)
+        stack.callback(temporary.unlink, missing_ok=True)
         yield temporary
         if target.exists():
             shutil.copymode(target, temporary)
         temporary.replace(target)
-    finally:
-        temporary.unlink(missing_ok=True)

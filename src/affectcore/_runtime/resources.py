@@ -1,7 +1,11 @@
 """What this process may use: threads, memory and a cache folder."""
 
+import math
 import os
+import sys
+from collections.abc import Iterator
 from functools import cache
+from itertools import pairwise
 from pathlib import Path
 
 from affectcore import _core
@@ -10,13 +14,37 @@ from affectcore._runtime.progress import Report
 
 # Below this, asking the system costs more than the allocation is likely to.
 _ALWAYS_AFFORDABLE = 64 << 20
+_OWN_CGROUPS, _CGROUP_ROOT = Path("/proc/self/cgroup"), Path("/sys/fs/cgroup")
+
+
+def _fields(path: Path) -> list[str]:
+    try:
+        return path.read_text().split()
+    except OSError:
+        return []
+
+
+def _cgroups(controller: str) -> Iterator[Path]:
+    """The process's own control groups, in version 1 or 2, and all above them.
+
+    Slurm sets its limits on the job, some levels up, and a container sees its own as the root.
+    """
+    for entry in _fields(_OWN_CGROUPS):
+        controllers, _, path = entry.partition(":")[2].partition(":")
+        if not controllers or controller in controllers.split(","):
+            own = Path(path.lstrip("/"))
+            yield from (_CGROUP_ROOT / controllers / group for group in (own, *own.parents))
 
 
 @cache
 def _usable_cores() -> int:
-    from joblib import cpu_count  # Honours affinity and container quotas.
-
-    return int(cpu_count())
+    cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+    for group in _cgroups("cpu"):
+        files = "cpu.max", "cpu.cfs_quota_us", "cpu.cfs_period_us"
+        share = [field for name in files for field in _fields(group / name)]
+        if len(share) == 2 and share[0].isdecimal():
+            cores = min(cores, math.ceil(int(share[0]) / int(share[1])))
+    return max(cores, 1)
 
 
 def thread_count() -> int:
@@ -35,7 +63,7 @@ def new_run(report: Report | None = None) -> _core.Run:
 
 
 def available_memory() -> int:
-    """Bytes that can still be allocated, under the machine's, container's and process's limits."""
+    """Bytes that can still be allocated, under the machine's, job's and process's limits."""
     import resource
 
     import psutil
@@ -45,9 +73,12 @@ def available_memory() -> int:
     address_limit, _ = resource.getrlimit(resource.RLIMIT_AS)
     if address_limit != resource.RLIM_INFINITY:
         room.append(address_limit - used.vms)
-    container = Path("/sys/fs/cgroup/memory.max")
-    if container.exists() and (quota := container.read_text().strip()).isdecimal():
-        room.append(int(quota) - used.rss)
+    for group in _cgroups("memory"):
+        limits = _fields(group / "memory.max") + _fields(group / "memory.limit_in_bytes")
+        # What the group's processes hold, without the cached files that the system can drop.
+        statistics = dict(pairwise(_fields(group / "memory.stat")))
+        held = int(statistics.get("anon") or statistics.get("total_rss") or used.rss)
+        room += [int(limit) - held for limit in limits if limit.isdecimal()]
     return max(int(min(room)), 0)
 
 

@@ -1,12 +1,14 @@
 """Progress, notices and errors, all on standard error."""
 
 import atexit
+import errno
 import gc
+import io
 import os
 import sys
 import warnings
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from typing import TYPE_CHECKING
 
 from affectcore._runtime import progress
@@ -47,6 +49,12 @@ def _show_notice(message: Warning | str, *_place: object, **_more: object) -> No
     say(f"Note: {message}")
 
 
+def _discard_output() -> None:
+    """Keep the flush at exit from failing once more."""
+    with suppress(OSError):
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
 def run(command: Callable[[], object]) -> None:
     """Run a command so that bad input ends in one message and a non-zero exit."""
     with ExitStack() as stack:
@@ -58,12 +66,28 @@ def run(command: Callable[[], object]) -> None:
         warnings.showwarning = _show_notice
         if sys.stderr.isatty():
             stack.enter_context(progress.listening(_Bars()))
+        if isinstance(raw := getattr(sys.stdout, "buffer", None), io.RawIOBase):
+            # With PYTHONUNBUFFERED, Python drops what a full disk does not take, and says nothing.
+            out = sys.stdout
+            sys.stdout = io.TextIOWrapper(
+                io.BufferedWriter(io.FileIO(raw.fileno(), "w", False)),
+                out.encoding,
+                out.errors,
+                line_buffering=True,
+            )
         try:
-            command()
-        except BrokenPipeError:
-            # The reader has had enough, as `head` does; keep the flush at exit quiet too.
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        except (InputError, OSError) as error:
+            try:
+                command()
+            finally:
+                sys.stdout.flush()
+        except BrokenPipeError:  # The reader has had enough, as `head` does.
+            _discard_output()
+        except InputError as error:
+            sys.exit(f"Error: {error}")
+        except OSError as error:
+            if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+                _discard_output()
+                sys.exit(f"Error: the output could not be written ({os.strerror(error.errno)}).")
             sys.exit(f"Error: {error}")
         except MemoryError:
             sys.exit("Error: out of memory. Use fewer words or a machine with more memory.")

@@ -1,7 +1,11 @@
-from .decoding import open_utf8 as open_utf8
 from .decoding import read_text as read_text
+from .decoding import text_blocks as text_blocks
+from .layout import EmptyTable as EmptyTable
+from .reading import TABLE_SUFFIXES as TABLE_SUFFIXES
+from .reading import frame_table as frame_table
 from .reading import read_table as read_table
+from .reading import read_word_list as read_word_list
 from .table import Table as Table
-from .word_lists import read_word_list as read_word_list
+from .unpacking import list_files as list_files
 from .writing import check_table_path as check_table_path
 from .writing import write_table as write_table

@@ -1,133 +1,129 @@
-"""From a path to its text in UTF-8."""
+"""From a path to its text in UTF-8, a few megabytes of whole lines at a time."""
 
 import codecs
-import io
-from collections.abc import Generator, Iterator
-from contextlib import closing
-from functools import partial
-from typing import Any, BinaryIO
+from collections.abc import Iterable, Iterator
+
+import numpy as np
+import pyarrow as pa
 
 from affectcore._runtime.errors import InputError, notify
 from affectcore._runtime.outputs import PathLike
 from affectcore._runtime.resources import require_memory
 from affectcore.io.unpacking import unpacked
 
-MAX_LINE_BYTES = 16 << 20
-MAX_TABLE_BYTES = 1 << 30
+BLOCK_BYTES = 4 << 20
+MAX_TEXT_BYTES = 256 << 20
 
-_CHUNK = 1 << 20
-_PIECE = 1 << 14  # Decoding whole chunks fragments the heap, which then grows with the file.
+_SAMPLE_BYTES = 1 << 15
 _ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
-_NOT_ASCII = bytes(range(128, 256))
 _REMEDY = "Save it as UTF-8, or name its encoding with encoding= (--encoding)."
-# charset-normalizer's own bound on how garbled real text may look.
-_MOST_CHAOS = 0.2
-_MEMORY_PER_BYTE = 4  # The chunks, their text and its cells.
+_MOST_CHAOS = 0.2  # charset-normalizer's own bound on how garbled real text may look.
+_COPIES = 5  # A long text exists as bytes, as a cell and as output.
 
 
-def _chunks(path: PathLike) -> Generator[bytes, None, None]:
+def chunks(path: PathLike) -> Iterator[bytes]:
     with unpacked(path) as content:
-        yield from iter(partial(content.data.read, _CHUNK), b"")
+        yield from iter(lambda: content.data.read(BLOCK_BYTES), b"")
 
 
-def _encoding_of(sample: bytes, path: PathLike) -> str:
+def count_lines(text: bytes) -> int:
+    return int(np.count_nonzero(np.frombuffer(text, np.uint8) == ord("\n")))
+
+
+def lines_of(block: bytes) -> pa.Array:
+    """The lines of a block, with their ends. Nothing is copied."""
+    bounds = np.append(0, np.flatnonzero(np.frombuffer(block, np.uint8) == ord("\n")) + 1)
+    return pa.LargeStringArray.from_buffers(len(bounds) - 1, *map(pa.py_buffer, (bounds, block)))
+
+
+def check_text_size(size: int, place: object, most: int | None = None) -> None:
+    if size > (most := most or MAX_TEXT_BYTES):
+        raise InputError(f"{place} has a line or text of over {most >> 20} MB, the limit.")
+    require_memory(_COPIES * size, f"A text in {place}", "Split it into shorter texts.")
+
+
+def _encoding_of(chunk: bytes, path: PathLike) -> str:
     from charset_normalizer import from_bytes
 
+    # The sample surrounds the first byte that is not ASCII, and ends on a whole character.
+    first = int((np.frombuffer(chunk, np.int8) < 0).argmax())
+    sample = chunk[max(first - 512, 0) : first + _SAMPLE_BYTES]
+    if len(sample) >= _SAMPLE_BYTES or len(chunk) == BLOCK_BYTES:
+        sample = sample[: 2 * len(sample[1::2].rstrip(bytes(range(128, 256))))]
     # However odd it looks (emoticons do), text that is valid Unicode is Unicode.
     matches = from_bytes(sample, cp_isolation=_ENCODINGS, threshold=100, preemptive_behaviour=False)
     match = min(matches, key=lambda match: match.encoding == "cp1252", default=None)
-    garbled = match is None or (match.encoding == "cp1252" and match.chaos > _MOST_CHAOS)
-    if match is None or garbled or str(match).rstrip("\0")[:64].count("\0") > 4:
+    legacy = match is not None and match.encoding == "cp1252"
+    if match is None or (legacy and match.chaos > _MOST_CHAOS) or str(match)[:64].count("\0") > 4:
         raise InputError(
             f"{path} is not text in UTF-8, Windows-1252, or UTF-16 with a byte-order mark. "
             f"{_REMEDY}"
         )
-    if match.encoding == "cp1252":
+    if legacy:
         notify(f"{path} is not UTF-8 and was read as Windows-1252; encoding= overrides that.")
     return match.encoding
 
 
-def _decoder(encoding: str) -> codecs.IncrementalDecoder:
-    try:
-        "".encode(encoding)  # Refuses codecs that are not for text, too.
-        return codecs.getincrementaldecoder(encoding)()
-    except LookupError:
-        raise InputError(f"{encoding!r} is not an encoding. Try 'utf-8' or 'cp1250'.") from None
+def _recoded(data: Iterable[bytes], path: PathLike, encoding: str | None) -> Iterator[bytes]:
+    decoder = None
+    for chunk in data:
+        if encoding is None and (not chunk.isascii() or b"\0" in chunk[:64].rstrip(b"\0")):
+            encoding = _encoding_of(chunk, path)
+        if encoding and "é".encode(encoding, "replace") != "é".encode():
+            decoder = decoder or codecs.getincrementaldecoder(encoding)()
+        yield decoder.decode(chunk).encode() if decoder else chunk
+    yield decoder.decode(b"", final=True).encode() if decoder else b""
 
 
-def _recoded(chunk: bytes, decoder: codecs.IncrementalDecoder) -> Iterator[bytes]:
-    for start in range(0, len(chunk), _PIECE):
-        yield decoder.decode(chunk[start : start + _PIECE]).encode()
+def _whole_lines(data: Iterable[bytes], path: PathLike, longest: int | None) -> Iterator[bytes]:
+    rest: list[bytes] = []
+    ending = b""
+    for chunk in data:
+        # Old Macs end lines in CR, and careless scripts on Windows in CR CR LF.
+        if not ending and b"\n" in chunk:
+            ending = b"\r\r\n" if chunk.endswith(b"\r\r", 0, chunk.index(b"\n")) else b"\n"
+        ending = ending or (b"\r" if b"\r" in chunk[:-1] else b"")
+        chunk = chunk.replace(ending, b"\n") if b"\r" in ending else chunk
+        if end := chunk.rfind(b"\n") + 1:
+            yield b"".join([*rest, memoryview(chunk)[:end]])
+            rest = []
+        rest.append(chunk[end:])
+        check_text_size(sum(map(len, rest)), path, longest)
+    if last := b"".join(rest).rstrip(b"\0\x1a"):  # Old tools pad with NULs or end with Ctrl-Z.
+        yield last + b"\n"
 
 
-def as_utf8(
-    chunks: Iterator[bytes], path: PathLike, encoding: str | None
-) -> Generator[bytes, None, None]:
-    """The chunks of a text file in UTF-8, without a byte-order mark."""
-    decoder = _decoder(encoding) if encoding else None
+def decode(
+    data: Iterable[bytes], path: PathLike, encoding: str | None, longest: int | None = None
+) -> Iterator[bytes]:
+    """A file's chunks as blocks of valid UTF-8 that end in a line feed."""
     line = 1
     try:
-        for chunk in chunks:
-            # ASCII says nothing about the encoding, so the first other chunk is the sample.
-            if decoder is None and (not chunk.isascii() or b"\0" in chunk[:64]):
-                whole = 2 * len(chunk[1::2].rstrip(_NOT_ASCII)) if len(chunk) == _CHUNK else None
-                decoder = _decoder(_encoding_of(chunk[:whole], path))
-            for piece in [chunk] if decoder is None else _recoded(chunk, decoder):
-                yield piece.removeprefix(codecs.BOM_UTF8) if line == 1 else piece
-                line += piece.count(b"\n")
-        if decoder is not None:
-            decoder.decode(b"", final=True)
+        for block in _whole_lines(_recoded(data, path, encoding), path, longest):
+            try:
+                pa.array([block], pa.large_string())
+            except pa.ArrowInvalid:
+                block.decode()  # Slower than Arrow's check, but it tells the place.
+            yield block.removeprefix(codecs.BOM_UTF8) if line == 1 else block
+            line += count_lines(block)
     except UnicodeError as error:
         if isinstance(error, UnicodeDecodeError):
             line += error.object[: error.start].count(b"\n")
         name = encoding or getattr(error, "encoding", "text")
         raise InputError(f"{path}, line {line}: not valid {name}. {_REMEDY}") from error
+    except LookupError:
+        raise InputError(f"{encoding!r} is not an encoding. Try 'utf-8' or 'cp1250'.") from None
 
 
-def read_chunks(path: PathLike) -> list[bytes]:
-    """A whole table or word list, refused as soon as it passes a limit."""
-    chunks: list[bytes] = []
-    unbroken = 0
-    with closing(_chunks(path)) as stream:
-        for chunk in stream:
-            chunks.append(chunk)
-            unbroken = 0 if b"\n" in chunk or b"\r" in chunk else unbroken + len(chunk)
-            if unbroken > MAX_LINE_BYTES:
-                raise InputError(f"{path} has a line of over {MAX_LINE_BYTES >> 20} MB, the limit.")
-            if len(chunks) * _CHUNK > MAX_TABLE_BYTES:
-                raise InputError(f"{path} holds over {MAX_TABLE_BYTES >> 30} GB, a table's limit.")
-            if len(chunks) % 16 == 0:
-                size = len(chunks) * _CHUNK * _MEMORY_PER_BYTE
-                require_memory(size, f"Reading {path}", "Split the file, or keep fewer columns.")
-    return chunks
-
-
-class _Stream(io.RawIOBase):
-    def __init__(self, chunks: Generator[bytes, None, None]) -> None:
-        self._chunks = chunks
-        self._unread = memoryview(next(chunks, b""))  # So that a bad path fails on opening.
-
-    def readable(self) -> bool:
-        return True
-
-    def readinto(self, buffer: Any) -> int:
-        if not self._unread:
-            self._unread = memoryview(next(filter(None, self._chunks), b""))
-        size = min(len(buffer), len(self._unread))
-        buffer[:size], self._unread = self._unread[:size], self._unread[size:]
-        return size
-
-    def close(self) -> None:
-        self._chunks.close()
-        super().close()
-
-
-def open_utf8(path: PathLike, encoding: str | None = None) -> BinaryIO:
-    """A text file as a stream of valid UTF-8, with its line ends as they are."""
-    return io.BufferedReader(_Stream(as_utf8(_chunks(path), path, encoding)), _CHUNK)
+def text_blocks(path: PathLike, encoding: str | None = None) -> Iterator[bytes]:
+    """A text file in UTF-8, a few megabytes of whole lines at a time."""
+    return decode(chunks(path), path, encoding)
 
 
 def read_text(path: PathLike, encoding: str | None = None) -> str:
-    """A whole text file, with every line end as a line feed."""
-    with open_utf8(path, encoding) as stream:
-        return io.TextIOWrapper(stream, "utf-8").read()
+    """A whole text file, with every line ending in one line feed."""
+    text = bytearray()
+    for block in text_blocks(path, encoding):
+        text += block
+        check_text_size(len(text), path)
+    return text.replace(b"\r\n", b"\n").decode()

@@ -1,29 +1,32 @@
 """Finding the header among a table's first rows, and naming the columns from it."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
 from itertools import pairwise
+from typing import NamedTuple
 
-from affectcore.io.names import is_called_word, is_list_heading, names_words, plain
+from affectcore.io.names import is_called_word, names_words, plain
 from affectcore.io.numbers import is_label, is_number
 
 Cells = Sequence[str]
+Says = Callable[[str], bool]
 
 HEAD_ROWS = 120  # Enough to reach past prose above a table.
 
 _STATISTICS = frozenset({"m", "mean", "sd", "n"})
 # What stands in the word column of a row of units, a lower header row or a Markdown rule.
 _NO_WORD = re.compile(r"|[-–—:]+|[(\[].*[)\]]|text|string|str|units?", re.IGNORECASE)
+_RULE = re.compile(r"[-_=]{4,}")
 _MOST_DETAIL_ROWS = 20
+_SURVEY_COLUMNS = frozenset({"startdate", "recordeddate", "responseid"})
 
 
-@dataclass(frozen=True)
-class Header:
+class Header(NamedTuple):
     names: list[str]  # All "" if there is no header.
     row: int | None  # The main header row.
     first_data_row: int
     numeric: list[int]  # The columns that hold numbers.
+    questions: Cells = ()
 
 
 def _numeric_columns(rows: Sequence[Cells]) -> list[int]:
@@ -49,29 +52,36 @@ def _is_unlabelled_header(row: Cells, numeric: list[int]) -> bool:
     return cells == [""] if numeric == [0] else all(cells) and not any(map(is_number, cells))
 
 
-def _main_row(rows: Sequence[Cells], lines: Sequence[int], numeric: list[int]) -> int | None:
+def _main_row(
+    rows: Sequence[Cells], lines: Sequence[int], numeric: list[int], says: Says
+) -> int | None:
     labels: list[int] = []
     data: list[int] = []
     for position, row in enumerate(rows):
-        labels.append(sum(is_label(row[p]) for p in numeric))
-        if sum(is_number(row[p]) for p in numeric) >= max(labels[position], 1):
+        cells = [row[p] for p in numeric]
+        labels.append(sum(map(is_label, cells)))
+        if sum(map(is_number, cells)) >= max(labels[position], 1):
             data.append(position)
         # Export details above the header may hold numbers, and so look like a few rows of data.
         if len(data) > _MOST_DETAIL_ROWS:
             break
     # A lone cell on the left is a title.
     candidates = [p for p, count in enumerate(labels) if count and any(rows[p][1:])]
-    for says_word in (is_called_word, names_words):
-        if named := [p for p in candidates if any(map(says_word, rows[p]))]:
-            return named[0]
+    # Prose that was split at its spaces is wider than the table that it stands apart from.
+    width = max((place + 1 for p in data for place, cell in enumerate(rows[p]) if cell), default=0)
+    set_off = [p for p in candidates if p and lines[p] > lines[p - 1] + 1]
+    fitting = [p for p in set_off if p < min(data, default=0) and all(rows[p][:width])]
+    top = next((p for p in fitting if not any(rows[p][width:])), 0)
+    candidates = [p for p in candidates if p >= top or not any(rows[p][width:])]
+    # Among rows of data, a heading must stand over most columns of numbers to be believed.
+    likely = [p for p in candidates if not data or p <= data[0] or 2 * labels[p] > len(numeric)]
+    if named := [p for p in likely if any(map(says, rows[p]))]:
+        return max(named, key=lambda p: any(map(is_called_word, rows[p])))
     if _is_unlabelled_header(rows[0], numeric):
         return 0
-    for position in candidates:
-        set_off = (
-            lines[position] > lines[position - 1] + 1 and rows[position] not in rows[:position]
-        )
-        details = sum(row < position for row in data)
-        if set_off and labels[position] == len(numeric) and 0 < 2 * details < len(data):
+    for position in set_off:
+        whole = labels[position] == len(numeric) and rows[position] not in rows[:position]
+        if whole and 0 < 2 * sum(row < position for row in data) < len(data):
             return position
     above = [position for position in candidates if not data or position < data[0]]
     return max(above, key=lambda position: sum(map(bool, rows[position])), default=None)
@@ -99,41 +109,75 @@ def _suffices(row: Cells, numeric: list[int]) -> bool:
     return all(names) and len(set(names)) == len(names) and _STATISTICS.isdisjoint(names)
 
 
-def _above_words_alone(rows: Sequence[Cells], lines: Sequence[int]) -> Header:
+def _is_unlike(row: Cells, below: Sequence[Cells]) -> bool:
+    """Whether a row of text reads as headings: short, and not what its columns go on with."""
+    for cell, *cells in zip(row, *below, strict=True):
+        coded = any(cells) and all(any(map(str.isdigit, c)) for c in (cell, *filter(None, cells)))
+        longest = 3 if len(row) > 1 else 1
+        if (
+            coded
+            or (cell and cell in cells)
+            or len(cell.split()) > longest
+            or cell.endswith((".", "!"))
+        ):
+            return False
+    return True
+
+
+def _above_text(rows: Sequence[Cells], lines: Sequence[int], says: Says, guess: bool) -> Header:
     """Without numbers, only its wording shows a header, and only titles may come before it."""
     width = len(rows[0])
-    # In a plain list, "target" or "item" is likelier to be the first word than a heading.
-    says_word = names_words if width > 1 else is_list_heading
     only_titles = True
     for position, row in enumerate(rows[:_MOST_DETAIL_ROWS]):
-        if any(map(says_word, row)) and (only_titles or lines[position] > lines[position - 1] + 1):
+        set_off = width == 1 or all(row)
+        if any(map(says, row)) and (
+            only_titles or (set_off and lines[position] > lines[position - 1] + 1)
+        ):
             return Header(list(row), position, position + 1, [])
         only_titles &= row[0].startswith("# ") or (width > 1 and not any(row[1:]))
+    top = next((position for position, row in enumerate(rows) if any(row[1:])), 0)
+    if guess and _is_unlike(rows[top], rows[top + 1 :]):
+        return Header(list(rows[top]), top, top + 1, [])
     return Header([""] * width, None, 0, [])
 
 
-def find_header(rows: Sequence[Cells], lines: Sequence[int]) -> Header:
-    """The header of a table that begins with these rows, none of them blank."""
+def survey_rows(names: Cells, below: Sequence[Cells]) -> int:
+    """How many rows under these names hold Qualtrics's questions and its import ids."""
+    if len(below) > 1 and any(cell.startswith('{"ImportId"') for cell in below[1]):
+        return 2
+    own = [p for p, name in enumerate(names) if name.lower() in _SURVEY_COLUMNS]
+    # Its dates have digits, and its ids begin with R_.
+    return int(
+        bool(own and below) and all(re.fullmatch(r"(?i)[a-z ]+(date|id)", below[0][p]) for p in own)
+    )
+
+
+def find_header(rows: Sequence[Cells], lines: Sequence[int], says: Says, guess: bool) -> Header:
+    """The header of a table that begins with these rows, none of them blank.
+
+    `says` knows the heading of the column that matters. If `guess`, a table without that heading
+    and without numbers may still have a header.
+    """
     width = len(rows[0])
+    if extra := survey_rows(rows[0], rows[1:3]):
+        return Header(list(rows[0]), 0, 1 + extra, [], rows[1])
     numeric = _numeric_columns(rows) if width > 1 else []
     if not numeric:
-        return _above_words_alone(rows, lines)
-    main = _main_row(rows, lines, numeric)
+        return _above_text(rows, lines, says, guess)
+    main = _main_row(rows, lines, numeric, says)
     if main is None:
         first = next((p for p, row in enumerate(rows) if any(row[1:])), 0)
         return Header([""] * width, None, first, numeric)
 
     texts = [p for p in range(width) if p not in numeric]
-    words = [p for p in texts if names_words(rows[main][p])] or texts[:1]
+    words = [p for p in texts if says(rows[main][p])] or texts[:1]
 
     def continues_header(row: Cells) -> bool:
         cells = [row[p] for p in numeric]
         if not any(cells):  # pandas names the index on a row of its own.
-            return any(is_called_word(row[p]) and not rows[main][p] for p in words)
-        if (
-            _STATISTICS.issuperset(plain(cell) for cell in cells if cell)
-            and sum(map(bool, cells)) > 1
-        ):
+            named = any(is_called_word(row[p]) and not rows[main][p] for p in words)
+            return named or _RULE.fullmatch("".join(row)) is not None
+        if sum(map(bool, cells)) > 1 and all(plain(cell) in _STATISTICS for cell in cells if cell):
             return True
         no_word = all(_NO_WORD.fullmatch(row[p]) or row[p] == rows[main][p] for p in words)
         return no_word and any(map(is_label, cells)) and not any(map(is_number, cells))

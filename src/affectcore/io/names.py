@@ -65,14 +65,8 @@ def is_called_word(name: str) -> bool:
 
 
 def is_list_heading(name: str) -> bool:
-    return is_called_word(name) or plain(name) in {
-        "lemma",
-        "stimuli",
-        "terms",
-        "tokens",
-        "items",
-        "x",
-    }
+    """In a plain list, "target" or "item" is likelier to be the first word than a heading."""
+    return plain(name) in _WORD | {"lemma", "stimuli", "terms", "tokens", "items", "x"}
 
 
 def names_words(name: str) -> bool:

@@ -1,21 +1,26 @@
 """Named columns of cells, read as words or as numbers on request."""
 
-from dataclasses import dataclass
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Literal
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from numpy.typing import NDArray
 
+from affectcore._runtime.arrays import Floats, Indices, Mask
 from affectcore._runtime.errors import InputError, examples, notify
 from affectcore.io import names, numbers
-from affectcore.io.cells import composed
-from affectcore.io.escaping import unescape
-from affectcore.io.grid import Kind
+from affectcore.io.cells import composed, matches, unescape
 
 MAX_WORD_LENGTH = 10_000
 _SAMPLE = 200
+_GROUPED = r"^(-?\d{1,3}|-?[1-9]\d{0,2}\.\d{3})?$"
+
+Kind = Literal["text", "workbook", "parquet"]  # A frame's cells are as exact as Parquet's.
+Codes = Sequence[float | str] | None
 
 
 @dataclass(frozen=True)
@@ -25,9 +30,10 @@ class Table:
     source: str
     names: list[str]
     columns: list[pa.Array]
-    lines: NDArray[np.int64]
+    lines: Indices
     kind: Kind
     separator: str = ""
+    questions: list[str] = field(default_factory=list)  # Under the names of a Qualtrics export.
 
     def place(self, row: int, position: int) -> str:
         """Where a cell is, for a message."""
@@ -80,45 +86,59 @@ class Table:
 
     @cached_property
     def _decimal_mark(self) -> str | None:
-        shown = numbers.decimal_mark(column[:_SAMPLE] for column in self.columns)
-        if self.kind != "text" and shown == ",":
-            return "."  # Only cells stored as text have commas; the others must keep their points.
-        return shown
+        """What the columns of numbers show; a comma in a column of notes says nothing."""
+        samples = [c[:_SAMPLE].cast(pa.string()).fill_null("") for c in self.columns]
+        shown = numbers.decimal_mark(samples, least=0.5)
+        # Elsewhere only cells stored as text have commas, and the others must keep their points.
+        return shown if self.kind == "text" else shown and "."
 
-    def _parse(self, position: int) -> numbers.Parsed:
-        cells, mark = self.columns[position], self._decimal_mark
-        if mark != "," and (parsed := numbers.parse_plain(cells)):
-            return parsed
-        return numbers.parse(cells, mark or ("," if self.separator == ";" else None))
+    def _parse(self, cells: pa.Array, codes: list[str]) -> numbers.Parsed:
+        if (plain := numbers.parse_plain(cells)) is None:
+            mark = self._decimal_mark or ("," if self.separator == ";" else None)
+            return numbers.parse(cells, mark, codes)
+        if self.kind != "text" or not all(re.match(_GROUPED, c) for c in cells[:20].to_pylist()):
+            return plain
+        if not (
+            pc.any(pc.match_substring(cells, ".")).as_py()
+            and self._decimal_mark != "."
+            and matches(cells, _GROUPED).all()
+        ):
+            return plain
+        # Every point stands before three digits, and so may group thousands.
+        commas, counts = self._decimal_mark == ",", numbers.has_counts(cells)
+        if commas and (counts or self.separator == ";"):
+            return numbers.parse(cells, ",")
+        doubtful = commas or (counts and self.separator != ",")
+        return numbers.Parsed(plain.values, matches(cells, r"\."), True) if doubtful else plain
 
-    def _mention_if_numberlike(self, position: int, bad: NDArray[np.bool_], good: int) -> None:
+    def _mention_if_numberlike(self, position: int, bad: Mask, good: int) -> None:
         """Say so when a column of cells such as "5.2 (1.1)", or with many numbers, is left out."""
         texts = self.columns[position].filter(bad).cast(pa.string())
-        near = pc.sum(pc.match_substring_regex(texts, r"^-?\d*[.,]?\d+\s*[(±*/a-z]")).as_py() or 0
-        if 4 * (good + near) > good + len(texts):
-            place = self.place(int(bad.argmax()), position)
+        if 4 * (good + matches(texts, r"^-?\d*[.,]?\d+\s*[(±*/a-z]").sum()) > good + len(texts):
             notify(
-                f"{place}: the column was left out, as most cells, "
-                f"like {texts[0].as_py()[:60]!r}, are not numbers."
+                f"{self.place(int(bad.argmax()), position)}: the column was left out, as most "
+                f"cells, like {texts[0].as_py()[:60]!r}, are not numbers."
             )
 
-    def numbers(self, position: int, *, required: bool = True) -> NDArray[np.float64] | None:
+    def numbers(
+        self, position: int, *, required: bool = True, missing: Codes = None
+    ) -> Floats | None:
         """A column's numbers, NaN where missing. Unless `required`, None if it is mostly text."""
-        values, bad, ambiguous = self._parse(position)
+        codes, texts = numbers.split_codes(missing)
+        values, bad, ambiguous = self._parse(self.columns[position], texts)
         good = int(np.count_nonzero(~np.isnan(values)))
-        if not required and not ambiguous and good < max(int(bad.sum()), 1):
+        if not required and not ambiguous and good < max(np.count_nonzero(bad), 1):
             self._mention_if_numberlike(position, bad, good)
             return None
         if bad.any():
-            row = int(bad.argmax())
-            cell = examples([str(self.columns[position][row].as_py())[:60]])
-            if ambiguous:
-                raise InputError(
-                    f"{self.place(row, position)}: the comma in {cell} may mark decimals or "
-                    "thousands. Save the numbers with decimal points and no grouping."
-                )
-            raise InputError(
-                f"{self.place(row, position)}: {cell} is not a number. Correct or empty the "
-                "cell, or choose other columns with columns= (--columns)."
+            cell = examples([str(self.columns[position][row := int(bad.argmax())].as_py())[:60]])
+            fault = (
+                f"the mark in {cell} may set off decimals or thousands. Save the table as xlsx, "
+                "or with decimal points and no grouping"
+                if ambiguous
+                else f"{cell} is not a number. Correct or empty the cell, declare it with "
+                "missing= (--missing)"
             )
-        return values
+            others = "or choose other columns with columns= (--columns)"
+            raise InputError(f"{self.place(row, position)}: {fault}, {others}.")
+        return np.where(np.isin(values, codes), np.nan, values) if codes else values

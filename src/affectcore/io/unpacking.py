@@ -1,6 +1,5 @@
 """From a path to its bytes, whatever they are packed in. The content tells, never the name."""
 
-import bz2
 import io
 import lzma
 import os
@@ -8,12 +7,13 @@ import re
 import sys
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from isal import igzip, igzip_lib
+from isal import igzip_lib
+from xopen import xopen
 
 from affectcore._runtime.errors import InputError, examples
 from affectcore._runtime.outputs import PathLike
@@ -26,17 +26,7 @@ else:
 #: Given an archive and its members that are not clutter, names the one to read.
 Chooser = Callable[[zipfile.ZipFile, list[str]], str]
 
-SUFFIXES = (".gz", ".bz2", ".xz", ".zst", ".zip")
-_COMPRESSIONS: dict[str, tuple[bytes, Callable[[Any], Any]]] = {
-    "gzip": (rb"\x1f\x8b", igzip.open),
-    "bzip2": (rb"BZh\d(1AY&SY|\x17rE8P)", bz2.open),
-    "xz": (rb"\xfd7zXZ\0", lzma.open),
-    "zstd": (
-        rb"\x28\xb5\x2f\xfd",
-        # Dumps of social media are packed with the longest window.
-        lambda file: zstd.open(file, options={zstd.DecompressionParameter.window_log_max: 31}),
-    ),
-}
+_PACKINGS = (".gz", ".bz2", ".xz", ".zst", ".zip")
 _DAMAGE: tuple[Any, ...] = (
     *(OSError, EOFError, lzma.LZMAError, zlib.error, igzip_lib.IsalError, zstd.ZstdError),
     *(zipfile.BadZipFile, NotImplementedError, UnicodeDecodeError),  # For a damaged directory.
@@ -77,30 +67,47 @@ def unpacked(path: PathLike, choose: Chooser = only_member) -> Iterator[Unpacked
 
     Any fault inside the block becomes an InputError that names the file.
     """
-    packing = "file"
     try:
         with ExitStack() as stack:
-            data: Any
             file = Path("/dev/stdin" if str(path) == "-" else path).expanduser()
-            data = packed = stack.enter_context(file.open("rb"))
+            # Opened by number, as xopen would trust a name, and browsers unpack but keep it.
+            number = stack.enter_context(file.open("rb")).fileno()
+            packed: Any = stack.enter_context(open(number, "rb", closefd=False))
             size = os.fstat(packed.fileno()).st_size
             if packed.peek(4)[:4] in (b"PK\3\4", b"PK\5\6") and packed.seekable():
-                packing = "zip archive"
                 archive = zipfile.ZipFile(packed)
                 packed.seek(0)
                 if _WORKBOOK_PARTS.isdisjoint(names := archive.namelist()):
                     name = choose(archive, [name for name in names if not _CLUTTER.search(name)])
-                    data = packed = stack.enter_context(open_member(archive, name))
+                    packed = stack.enter_context(open_member(archive, name))
                     size = archive.getinfo(name).file_size
-            for kind, (magic, unpack) in _COMPRESSIONS.items():
-                if re.match(magic, data.peek(10)):
-                    packing, data = f"{kind} stream", stack.enter_context(unpack(data))
-            yield Unpacked(data, packed, size)
+            yield Unpacked(stack.enter_context(xopen(packed, "rb", threads=0)), packed, size)  # type: ignore[arg-type]
     except InputError as error:
         raise InputError(f"Cannot read {path}: {error}") from None
     except _DAMAGE as error:
         state = "truncated" if isinstance(error, EOFError) else "damaged or truncated"
         cause = getattr(error, "strerror", None) or (
-            f"it is a {state} {packing}. Download or copy it again"
+            f"it is a {state} archive. Download or copy it again"
         )
         raise InputError(f"Cannot read {path}: {cause}.") from error
+
+
+def suffix_of(path: PathLike) -> str:
+    """The suffix that names the format, beneath any of compression."""
+    file = Path(path)
+    return (Path(file.stem) if file.suffix.lower() in _PACKINGS else file).suffix.lower()
+
+
+def list_files(folder: PathLike, suffixes: Collection[str]) -> tuple[list[Path], list[Path]]:
+    """The visible files in and below a folder: those with these suffixes, and the others."""
+
+    def refuse(error: OSError) -> None:
+        raise InputError(f"Cannot read {error.filename}: {error.strerror}.") from error
+
+    files: tuple[list[Path], list[Path]] = [], []
+    hidden = (".", "__MACOSX", "~$")  # The last marks Office's lock files.
+    for parent, folders, names in os.walk(Path(folder).expanduser(), onerror=refuse):
+        folders[:] = sorted(name for name in folders if not name.startswith(hidden))
+        for name in sorted(name for name in names if not name.startswith(hidden)):
+            files[suffix_of(name) not in suffixes].append(Path(parent, name))
+    return files

@@ -1,6 +1,6 @@
 """One row for each word, whatever the ratings came from."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 import pandas as pd
@@ -8,7 +8,8 @@ import pyarrow as pa
 
 from affectcore._runtime.arrays import Floats
 from affectcore._runtime.errors import InputError, examples, notify
-from affectcore.io.names import plain
+from affectcore.io.cells import filled
+from affectcore.ratings.columns import Roles
 
 Columns = str | Sequence[str] | None
 
@@ -23,48 +24,43 @@ def wanted_columns(columns: Columns) -> list[str] | None:
     return wanted
 
 
-def numeric_columns(
-    names: Sequence[str],
-    wanted: list[str] | None,
-    parse: Callable[[str, bool], Floats | None],
-    source: str,
-) -> dict[str, Floats]:
-    """Every column for which `parse(name, required)` gives numbers.
-
-    If some are `wanted`, a bad cell elsewhere is no error: the others only serve as SDs or counts.
-    """
-    # A name that is not among these may still be one of a long table's norms.
-    asked = set(map(plain, wanted or [])).intersection(map(plain, names))
-    found = {}
-    for name in names:
-        required = plain(name) in asked
-        try:
-            values = parse(name, required)
-        except InputError:
-            if required or not asked:
-                raise
-            continue
-        if values is not None:
-            found[name] = values
-    if not found:
-        others = f" Its other columns are {examples(names, 20)}" if names else ""
-        raise InputError(f"{source} has no column of numbers beside its words.{others}")
-    return found
+def _merged(frame: pd.DataFrame, roles: Roles) -> pd.DataFrame:
+    """The mean of each word's rows. With rater counts, what all its raters together would give."""
+    merged = frame.groupby(level=0, sort=False).mean()
+    for norm, count in roles.counts.items():
+        rows = frame[[norm, count, roles.sds.get(norm, norm)]].set_axis(["m", "n", "sd"], axis=1)
+        rows = rows[rows.index.duplicated(keep=False) & rows["m"].notna()]
+        # A row that was merely copied brings no more raters.
+        rows = rows[~rows.reset_index().duplicated().to_numpy()]
+        rows = rows[(rows["n"] > 0).groupby(level=0).transform("all")]
+        raters = rows["n"].groupby(level=0).sum()
+        mean = (rows["m"] * rows["n"]).groupby(level=0).sum() / raters
+        several = raters.index[rows.groupby(level=0).size() > 1]
+        merged.loc[raters.index, count], merged.loc[several, norm] = raters, mean[several]
+        if norm in roles.sds:
+            within = ((rows["n"] - 1) * rows["sd"] ** 2).where(rows["n"] > 1, 0)
+            squares = within + rows["n"] * (rows["m"] - mean[rows.index].to_numpy()) ** 2
+            pooled = (squares.groupby(level=0).sum() / (raters - 1)) ** 0.5
+            known = several.difference(squares.index[squares.isna()])
+            merged.loc[known, roles.sds[norm]] = pooled[known]
+    return merged
 
 
-def by_word(words: pa.Array, columns: Mapping[str, Floats], source: str) -> pd.DataFrame:
-    """A frame indexed by word, in which a repeated word has the mean of its rows."""
+def by_word(
+    words: pa.Array, columns: Mapping[str, Floats], roles: Roles, source: str
+) -> pd.DataFrame:
+    """A frame indexed by word, in which the rows of a repeated word are merged."""
     index = pd.Index(words.to_pandas(), name="word")
-    frame = pd.DataFrame(dict(columns), index=index, dtype=np.float64)
-    blank = np.asarray(index == "")
-    if blank.any():
+    frame = pd.DataFrame(np.array(list(columns.values())).T, index, list(columns), copy=False)
+    if (blank := ~filled(words)).any():
         if rated := int(frame[blank].notna().any(axis=1).sum()):
             notify(f"{source}: rows with numbers but no word were left out ({rated:,}).")
         frame = frame[~blank]
     if len(frame) == 0:
         raise InputError(f"{source} has no words.")
-    if len(words.unique()) - blank.any() < len(frame):
-        repeated = frame.index[frame.index.duplicated()].unique()
+    if len(words.unique()) - blank.any() == len(frame):
+        return frame
+    given = frame.groupby(level=0, sort=False).count()
+    if len(repeated := given.index[(given > 1).any(axis=1)]):
         notify(f"{source}: repeated words were averaged ({len(repeated):,}): {examples(repeated)}")
-        frame = frame.groupby(level=0, sort=False).mean()
-    return frame
+    return _merged(frame, roles)

@@ -38,7 +38,7 @@ def origin_of(frame: pd.DataFrame) -> Ratings | None:
     return origin.ratings if isinstance(origin, _Origin) else None
 
 
-def unchanged_columns(table: pd.DataFrame, origin: Ratings) -> dict[str, str]:
+def _unchanged_columns(table: pd.DataFrame, origin: Ratings) -> dict[str, str]:
     """For each column that still holds the values that were read, its name at that time."""
     rows = origin.means.index.get_indexer(table.index)
     unchanged = {}
@@ -56,29 +56,29 @@ def unchanged_columns(table: pd.DataFrame, origin: Ratings) -> dict[str, str]:
     return unchanged
 
 
-def restored(
-    ratings: Ratings, table: pd.DataFrame, origin: Ratings, unchanged: dict[str, str]
-) -> Ratings:
+def restored(ratings: Ratings, origin: Ratings) -> Ratings:
     """`ratings`, with the scales, SDs and counts of the norms that are as they were read."""
-    index = ratings.means.index
-    same = {name: unchanged[name] for name in ratings.means.columns if name in unchanged}
+    means, index = ratings.means, ratings.means.index
+    same = _unchanged_columns(means, origin)
 
     def merged(own: pd.DataFrame, remembered: pd.DataFrame) -> pd.DataFrame:
         kept = {n: remembered[was].reindex(index) for n, was in same.items() if was in remembered}
         return pd.DataFrame(kept | {str(n): column for n, column in own.items()}, index=index)
 
+    # SDs that came from the file do not describe means that have been changed since.
+    stale = [name for name in ratings.sds if name not in same and name in origin.sds]
     scales = {
         name: origin.scales[was]
         for name, was in same.items()
         # Rows that the user added must be on the scale too.
-        if was in origin.scales and table[name].dropna().between(*origin.scales[was]).all()
+        if was in origin.scales and means[name].dropna().between(*origin.scales[was]).all()
     }
     known_words = index.isin(origin.means.index).mean() > 0.5
     return replace(
         ratings,
-        sds=merged(ratings.sds, origin.sds),
+        sds=merged(ratings.sds.drop(columns=stale), origin.sds),
         counts=merged(ratings.counts, origin.counts),
-        scales=scales,
+        scales=scales | ratings.scales,
         name=origin.name if same else ratings.name,
         citation=origin.citation if known_words else None,
         language=origin.language if known_words else None,

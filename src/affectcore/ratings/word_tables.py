@@ -4,8 +4,11 @@ from dataclasses import dataclass, field
 
 import pandas as pd
 
-from affectcore.ratings.cleaning import Columns
-from affectcore.ratings.inputs import RatingsLike, read_any
+from affectcore.ratings.cleaning import Columns, wanted_columns
+from affectcore.ratings.inputs import RatingsLike
+from affectcore.ratings.ratings import Ratings
+from affectcore.ratings.reading import Request, read_numbers
+from affectcore.ratings.sources import open_source
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,6 +23,7 @@ class WordTable:
     language: str | None = None
     scales: dict[str, tuple[float, float]] = field(default_factory=dict)
     citation: str | None = None
+    roles: str = ""
 
 
 def as_word_table(
@@ -27,9 +31,27 @@ def as_word_table(
     columns: Columns = None,
     word_column: str | None = None,
     encoding: str | None = None,
+    *,
+    missing_codes: bool = False,
+    absent_as_zero: bool = False,
 ) -> WordTable:
-    """Every numeric column but SDs, rater counts and ids, or those in `columns`."""
+    """Every numeric column but SDs, rater counts and ids, or those in `columns`.
+
+    An estimate keeps its interval and human rating beside it. With `missing_codes`, 99 and the
+    like are missing where they lie far off a short scale, as they are among ratings.
+    """
     if isinstance(source, WordTable):
         return source
-    read = read_any(source, columns, word_column, encoding)
-    return WordTable(read.means, read.name, read.language, read.scales, read.citation)
+    wanted = wanted_columns(columns)
+    if isinstance(source, Ratings):
+        read = source.picked(wanted) if wanted else source
+    else:
+        request = Request(
+            "variables",
+            wanted,
+            word_column,
+            missing_codes=missing_codes,
+            absent_as_zero=absent_as_zero,
+        )
+        read = read_numbers(open_source(source, wanted, word_column, encoding), request)
+    return WordTable(read.means, read.name, read.language, read.scales, read.citation, read.roles)

@@ -25,6 +25,7 @@ tables::Column as_column(py::handle given, std::size_t rows) {
             "A column's offsets are out of order.");
     const auto size = static_cast<std::size_t>(column.offsets[rows]);
     column.text = reinterpret_cast<const char*>(data_of<std::uint8_t>(parts[1], size));
+    column.formulas = data_of<bool>(parts[2], rows);
   } else if (py::isinstance<Exactly<float>>(given)) {
     column.floats = data_of<float>(given, rows);
   } else {

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <cstring>
 #include <string>
+#include <utility>
 
 #include "tables/digits.hpp"
 
@@ -44,32 +45,32 @@ bool all_short(const T* values, std::size_t count) {
   return failed == 0;
 }
 
-// Every usual separator needs quotes, as a spreadsheet may split at another than ours.
-constexpr unsigned char kSeparator = 1, kQuote = 2;
-constexpr auto kSpecial = [] {
-  std::array<unsigned char, 256> special{};
-  special[','] = special[';'] = special['\t'] = special['\r'] = special['\n'] = kSeparator;
-  special['"'] = kQuote;
-  return special;
-}();
-
-unsigned special_in(const char* first, const char* last) {
-  unsigned special = 0;
-  for (const char* at = first; at != last; ++at)
-    special |= kSpecial[static_cast<unsigned char>(*at)];
-  return special;
+// Every usual separator needs quotes, as a spreadsheet may split at another than ours. There is no
+// branch, so that the compiler vectorises it.
+bool needs_quotes(const char* first, const char* last) {
+  unsigned char found = 0;
+  for (const char* at = first; at != last; ++at) {
+    const char c = *at;
+    found |= static_cast<unsigned char>(int{c == ','} | int{c == ';'} | int{c == '\t'} |
+                                        int{c == '\r'} | int{c == '\n'} | int{c == '"'});
+  }
+  return found != 0;
 }
 
-char* put_text(const char* first, const char* last, unsigned special, char* out) {
-  if (special) *out++ = '"';
-  if (special & kQuote) {
-    for (; first != last; ++first) {
-      if ((*out++ = *first) == '"') *out++ = '"';
-    }
-  } else {
-    out = std::copy(first, last, out);
+char* put_text(const char* first, const char* last, bool quoted, bool formula, char* out) {
+  if (quoted) *out++ = '"';
+  *out = '\'';
+  out += formula;
+  while (quoted) {
+    const void* quote = std::memchr(first, '"', static_cast<std::size_t>(last - first));
+    if (!quote) break;
+    const char* after = static_cast<const char*>(quote) + 1;
+    out = std::copy(first, after, out);
+    *out++ = '"';
+    first = after;
   }
-  if (special) *out++ = '"';
+  out = std::copy(first, last, out);
+  if (quoted) *out++ = '"';
   return out;
 }
 
@@ -91,23 +92,22 @@ char* put_numbers(const Digits* first, const Digits* last, std::size_t row, cons
 char* put_block(const std::vector<Column>& columns, std::size_t first, std::size_t rows,
                 char separator, Digits* digits, char* out) {
   static const auto wholes = spell_wholes();
-  std::vector<std::size_t> texts;
-  unsigned any_special = 0;  // Most blocks of words have none.
+  std::vector<std::pair<std::size_t, bool>> texts;  // Most blocks of words need no quotes at all.
   for (std::size_t c = 0; c < columns.size(); ++c) {
-    const auto& [floats, doubles, offsets, text] = columns[c];
+    const auto& [floats, doubles, offsets, text, formulas] = columns[c];
     if (floats) AFFECTCORE_DISPATCH(float_digits)(floats + first, rows, digits[c]);
     if (doubles) AFFECTCORE_DISPATCH(double_digits)(doubles + first, rows, digits[c]);
-    if (offsets) texts.push_back(c);
-    if (offsets && !any_special)
-      any_special = special_in(text + offsets[first], text + offsets[first + rows]);
+    if (offsets)
+      texts.emplace_back(c, needs_quotes(text + offsets[first], text + offsets[first + rows]));
   }
   for (std::size_t row = 0; row < rows; ++row) {
     const Digits* next = digits;
-    for (const std::size_t c : texts) {
+    for (const auto& [c, any_quotes] : texts) {
       out = put_numbers(next, digits + c, row, wholes.data(), separator, out);
       const std::int64_t* offsets = columns[c].offsets + first + row;
       const char *start = columns[c].text + offsets[0], *end = columns[c].text + offsets[1];
-      out = put_text(start, end, any_special ? special_in(start, end) : 0, out);
+      const bool formula = columns[c].formulas && columns[c].formulas[first + row];
+      out = put_text(start, end, any_quotes && needs_quotes(start, end), formula, out);
       *out++ = separator;
       next = digits + c + 1;
     }
@@ -126,9 +126,10 @@ bool are_short(const double* values, std::size_t count) { return all_short(value
 std::size_t most_bytes(const std::vector<Column>& columns, std::size_t rows) {
   std::size_t bytes = rows * columns.size();
   for (const Column& column : columns) {
-    bytes += column.offsets
-                 ? 2 * (static_cast<std::size_t>(column.offsets[rows] - column.offsets[0]) + rows)
-                 : rows * kNumberBytes;
+    bytes +=
+        column.offsets
+            ? 2 * (static_cast<std::size_t>(column.offsets[rows] - column.offsets[0]) + 2 * rows)
+            : rows * kNumberBytes;
   }
   return bytes;
 }

@@ -13,6 +13,7 @@ struct Column {
   const double* doubles = nullptr;
   const std::int64_t* offsets = nullptr;
   const char* text = nullptr;
+  const bool* formulas = nullptr;  // The texts that get an apostrophe before them.
 };
 
 // Whether each value is NaN, or is under 1024 in size and has at most four decimals.
