@@ -77,7 +77,7 @@ def _main_row(
     likely = [p for p in candidates if not data or p <= data[0] or 2 * labels[p] > len(numeric)]
     if named := [p for p in likely if any(map(says, rows[p]))]:
         return max(named, key=lambda p: any(map(is_called_word, rows[p])))
-    if _is_unlabelled_header(rows[0], numeric):
+    if not top and _is_unlabelled_header(rows[0], numeric):
         return 0
     for position in set_off:
         whole = labels[position] == len(numeric) and rows[position] not in rows[:position]
