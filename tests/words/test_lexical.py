@@ -1,29 +1,13 @@
+from itertools import islice
+
 import numpy as np
 import pytest
 import wordfreq
 
-from affectcore import InputError, Notice
-from affectcore.words.frequencies import frequent_words
+from affectcore import InputError
 from affectcore.words.languages import frequency_code
-from affectcore.words.lexical import LEXICON_SIZE, lexical_covariates
-
-
-def test_frequent_words_are_real_words_in_order():
-    words = frequent_words("en", 30_000)
-    assert len(set(words)) == 30_000
-    assert words[0] == "the"
-    assert {"a", "i", "don't"} <= set(words)
-    assert not {"1", "00", "2nd", "s", "°", "u.s", "😂"} & set(words)
-
-
-def test_words_of_other_scripts_keep_their_marks_and_final_forms():
-    assert "में" in frequent_words("hi", 10)
-    assert "της" in frequent_words("el", 20)
-
-
-def test_a_short_list_is_given_whole_with_a_notice():
-    with pytest.warns(Notice, match="only"):
-        assert 1000 < len(frequent_words("vi", 10**6)) < 10**6
+from affectcore.words.lexical import LEXICON_SIZE, available_covariates, lexical_covariates
+from affectcore.words.tokens import real_words
 
 
 @pytest.mark.parametrize("language", ["cy", "english", "", "xx-YY"])
@@ -37,13 +21,13 @@ def test_regional_codes_find_their_list():
 
 
 def test_frequency_equals_wordfreqs():
-    words = ["the", "Glum", "ice cream", "well-being", "don’t", "café"]
+    words = ["the", "Glum", "ice cream", "well-being", "don’t", "café", "U.S.", "2nd", "1990"]
     expected = [wordfreq.zipf_frequency(word, "en") for word in words]
     assert lexical_covariates(words)["log frequency"].tolist() == pytest.approx(expected, abs=0.011)
 
 
 def test_neighbourhood_size_equals_a_plain_count():
-    lexicon = frequent_words("en", LEXICON_SIZE)
+    lexicon = list(islice(real_words("en"), LEXICON_SIZE))
     words = ["a", "cat", "cet", "stone", "exuberant", "", "x" * 500]
     expected = [
         sum(
@@ -65,6 +49,30 @@ def test_values_depend_on_the_word_alone():
     assert lexical_covariates([]).shape == (0, 3)
 
 
-def test_korean_needs_no_tokeniser():
-    common, rare = lexical_covariates(["사람", "뷁뷁"], "ko")["log frequency"]
-    assert common > rare + 2
+@pytest.mark.parametrize(
+    ("language", "expected"),
+    [
+        ("ko", {"사람": 6.29, "먹다": 5.82, "사랑하다": 5.81, "학교에서": 5.63}),
+        ("zh", {"快樂": 5.11, "圖書館": 4.66, "非常高興": 3.39}),
+    ],
+)
+def test_frequency_equals_that_with_wordfreqs_optional_tokenisers(language, expected):
+    found = lexical_covariates(expected, language)["log frequency"]
+    assert found.to_dict() == pytest.approx(expected, abs=0.011)
+
+
+def test_an_unlisted_word_ties_with_the_rarest():
+    rarest = wordfreq.top_n_list("en", 10**6)[-1]
+    found = lexical_covariates([rarest, "qgqtjlz", "good qgqtjlz"])["log frequency"]
+    assert found.nunique() == 1
+
+
+def test_a_sense_has_its_words_values():
+    values = lexical_covariates(["toast", "toast (speech)", "toast*"]).to_numpy()
+    assert (values == values[0]).all()
+
+
+@pytest.mark.parametrize("language", [None, "cy"])
+def test_without_frequencies_there_is_length_alone(language):
+    assert available_covariates(["ci (anifail)"], language).to_dict("list") == {"length": [2]}
+    assert available_covariates(["dog"], "en").shape == (1, 3)

@@ -11,6 +11,7 @@ from unicodedata import normalize
 
 from affectcore._runtime.errors import InputError
 from affectcore.words.dictionary import are_known
+from affectcore.words.tokens import divided
 
 _DIGITS = {c: value for value, c in enumerate(ascii_uppercase + ascii_lowercase + digits + "+/")}
 _INDEX_LINE = re.compile(r"([^\t]*)\t([A-Za-z0-9+/]+)\t([A-Za-z0-9+/]+)(?:\t.*)?\s*")
@@ -19,7 +20,6 @@ _NOTE = re.compile(r"(?<!\S)/[^/]+/(?![^\s,])|<[^<>]*>|\[[^\[\]]*\]|\{[^{}]*\}|\
 _REMARK = re.compile(r'\s+("|(see|Synonyms?|Antonyms?|Note):)')
 # WikDict numbers the definitions that share a translation, at the end of the line before each.
 _SUBSENSE = re.compile(r"\s\d+\.$")
-_LONGEST_WORD = 20
 
 
 def _number(text: str) -> int:
@@ -76,20 +76,6 @@ def _translated(lines: list[str]) -> Iterator[str]:
             yield from items
 
 
-def _respaced(run: str, frequencies: dict[str, float]) -> str:
-    """The likeliest division into common words, or the run itself if there is none."""
-    best = [(1.0, "")]
-    for end in range(1, len(run) + 1):
-        best.append(
-            max(
-                (best[start][0] * frequencies.get(piece.lower(), 0), f"{best[start][1]} {piece}")
-                for start in range(max(end - _LONGEST_WORD, 0), end)
-                if (piece := run[start:end])
-            )
-        )
-    return best[-1][1].strip() if best[-1][0] else run
-
-
 def _with_spaces(pairs: list[tuple[str, str]]) -> list[tuple[str, str]]:
     """Mends the older dictionaries into English, which have "bebored" for "be bored"."""
     from wordfreq import get_frequency_dict
@@ -98,7 +84,7 @@ def _with_spaces(pairs: list[tuple[str, str]]) -> list[tuple[str, str]]:
     pieces = {w: f for w, f in common.items() if len(w) > 2 or f > 3e-4 or w == "ox"}
     runs = list({gloss for _, gloss in pairs if gloss.isalpha()})
     unknown = [run for run, known in zip(runs, are_known(runs, "en"), strict=True) if not known]
-    spaced = {run: _respaced(run, pieces) for run in unknown if len(run) < 100}
+    spaced = {run: " ".join(divided(run, pieces)) for run in unknown}
     return [(word, spaced.get(gloss, gloss)) for word, gloss in pairs]
 
 

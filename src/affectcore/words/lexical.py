@@ -1,6 +1,5 @@
 """The lexical variables that estimates should not be contaminated by."""
 
-import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 from functools import cache
@@ -11,15 +10,15 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from affectcore._runtime.arrays import Floats, Indices
-from affectcore.words.frequencies import frequency_list, real_words
-from affectcore.words.languages import frequency_code
+from affectcore.words.items import Items
+from affectcore.words.languages import frequency_code, has_frequencies
+from affectcore.words.tokens import frequencies_of, frequency_list, real_words
 
 LOG_FREQUENCY, LENGTH, NEIGHBOURHOOD = "log frequency", "length", "neighbourhood size"
 
 #: Neighbours are counted among this many frequent words, about the English Lexicon Project's size.
 LEXICON_SIZE = 40_000
 
-_BETWEEN_WORDS = re.compile(r"[\s_/'-]+")
 _BATCH = 100_000
 
 
@@ -30,16 +29,8 @@ def rarest_log_frequency(language: str) -> float:
 
 def _zipf(spellings: Sequence[str], code: str) -> Floats:
     """log10 of occurrences per billion words. An unlisted word ties with the rarest listed one."""
-    listed = frequency_list(code)
-    rarest = next(reversed(listed.values()))
-
-    def of_phrase(phrase: str) -> float:
-        # wordfreq's own rule, without its tokenisers, which are extras for some languages.
-        parts = [part for part in _BETWEEN_WORDS.split(phrase) if part]
-        return 1 / sum(1 / listed.get(part, rarest) for part in parts) if parts else rarest
-
-    frequencies = [listed.get(spelling) or of_phrase(spelling) for spelling in spellings]
-    zipf: Floats = np.log10(np.maximum(frequencies, rarest)) + 9
+    rarest = next(reversed(frequency_list(code).values()))
+    zipf: Floats = np.log10(np.maximum(frequencies_of(spellings, code), rarest)) + 9
     return zipf
 
 
@@ -72,23 +63,50 @@ def _neighbourhood_sizes(spellings: Sequence[str], code: str) -> Floats:
     return np.asarray(matches - itself, dtype=np.float64)
 
 
-def lexical_covariates(words: Iterable[str], language: str = "en") -> pd.DataFrame:
-    """Log frequency (Zipf), length and orthographic neighbourhood size, a row for each word.
+def _composed(items: Items) -> list[str]:
+    return [unicodedata.normalize("NFC", word) for word in items.bases]
 
-    No value is missing, and none depends on the word's case or on the other words asked for.
+
+def lexical_covariates(words: Iterable[str], language: str | None = "en") -> pd.DataFrame:
+    """Log frequency, length and orthographic neighbourhood size.
+
+    Parameters
+    ----------
+    words : iterable of str
+        A sense, such as `toast (speech)`, has the values of its word.
+    language : str
+        The code of a language that wordfreq has.
+
+    Returns
+    -------
+    DataFrame
+        A row for each word. Frequency is on the Zipf scale, and the neighbourhood size is
+        Coltheart's N. No value is missing, and none depends on the word's case or on the other
+        words asked for.
+
+    Examples
+    --------
+    >>> lexical_covariates(["glum", "toast (speech)"]).round(2).to_numpy().tolist()
+    [[2.52, 4.0, 7.0], [3.96, 5.0, 3.0]]
     """
     from wordfreq.preprocess import preprocess_text
 
     code = frequency_code(language)
-    asked = list(words)
-    values = np.empty((len(asked), 3))
-    for start in range(0, len(asked), _BATCH):
-        batch = [unicodedata.normalize("NFC", word) for word in asked[start : start + _BATCH]]
+    items = Items.of(words)
+    values = np.empty((len(items), 3))
+    for start in range(0, len(items), _BATCH):
+        batch = _composed(items[start : start + _BATCH])
         folded = [preprocess_text(word, code) for word in batch]  # type: ignore[arg-type]
         spellings = [word.replace("’", "'") for word in folded]
         values[start : start + _BATCH] = np.column_stack(
             [_zipf(spellings, code), list(map(len, batch)), _neighbourhood_sizes(spellings, code)]
         )
-    return pd.DataFrame(
-        values, index=pd.Index(asked, name="word"), columns=[LOG_FREQUENCY, LENGTH, NEIGHBOURHOOD]
-    )
+    return pd.DataFrame(values, items.index, [LOG_FREQUENCY, LENGTH, NEIGHBOURHOOD])
+
+
+def available_covariates(words: Iterable[str], language: str | None) -> pd.DataFrame:
+    """`lexical_covariates`, or length alone if the language is unknown or has no frequencies."""
+    if has_frequencies(language):
+        return lexical_covariates(words, language)
+    items = Items.of(words)
+    return pd.DataFrame({LENGTH: list(map(len, _composed(items)))}, items.index, dtype=float)

@@ -1,0 +1,83 @@
+"""A batch of words as arrays, from which any stretch of letters is hashed in constant time."""
+
+import unicodedata
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from affectcore._runtime.arrays import Indices
+from affectcore.words.spelling import TURKIC
+
+Hashes = NDArray[np.uint64]
+
+#: The classes of characters, as bits. A joiner may stand inside a word or a number.
+LETTER, CAPITAL, MARK, DIGIT, SPACE, JOINER, OTHER = (1 << bit for bit in range(7))
+_JOINERS = "-‐‑–'’ʼ.,:/·&+−%°"
+_SAME = {"’": "'", "ʼ": "'", "‐": "-", "‑": "-", "ς": "σ", "_": " "}
+_BASE = 0x9E3779B97F4A7C15
+
+# For each code point met so far: its lower case, shifted by a byte, and its class.
+_CHARACTERS = np.zeros(0x110000, np.uint32)
+
+
+def _described(character: str) -> int:
+    category = unicodedata.category(character)
+    if character in _JOINERS or category == "Sc":
+        kind = JOINER
+    elif character.isspace() or character == "_":
+        kind = SPACE
+    elif category[0] == "L":
+        kind = LETTER | (CAPITAL if category in ("Lu", "Lt") else 0)
+    else:
+        kind = {"M": MARK, "N": DIGIT}.get(category[0], MARK if category == "Cf" else OTHER)
+    return (ord(_SAME.get(character, character.lower()[0])) + 1) << 8 | kind
+
+
+@lru_cache(maxsize=2)
+def _powers(bits: int) -> tuple[Hashes, Hashes]:
+    """The base's powers and their inverses, modulo 2^64."""
+    bases = np.array([[_BASE], [pow(_BASE, -1, 1 << 64)]], np.uint64)
+    powers, inverses = np.cumprod(np.broadcast_to(bases, (2, 1 << bits)), axis=1)
+    return powers, inverses
+
+
+class Letters:
+    """The words end to end, each from `starts` to `ends` and followed by one classless place."""
+
+    def __init__(self, words: list[str], language: str | None = None) -> None:
+        text = "\n".join([*words, ""])
+        if not unicodedata.is_normalized("NFC", text):
+            words = [unicodedata.normalize("NFC", word) for word in words]
+            text = "\n".join([*words, ""])
+        if language in TURKIC:
+            text = text.replace("I", "ı")
+        codes = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
+        described = _CHARACTERS.take(codes)
+        if not described.all():
+            for code in np.unique(codes[described == 0]).tolist():
+                _CHARACTERS[code] = _described(chr(code))
+            described = _CHARACTERS.take(codes)
+        self.ends: Indices = np.flatnonzero(codes == ord("\n"))
+        if len(self.ends) != len(words):
+            self.ends = np.cumsum([len(word) + 1 for word in words]) - 1
+        self.starts: Indices = np.append(0, self.ends + 1)[:-1]
+        self.classes = described.astype(np.uint8)
+        self.classes[self.ends] = 0
+        powers, self._inverses = _powers(max(len(codes).bit_length(), 12))
+        self._sums = np.zeros(len(codes) + 1, np.uint64)
+        np.multiply(described >> 8, powers[: len(codes)], out=self._sums[1:])
+        np.cumsum(self._sums, out=self._sums)
+
+    def hashes(self, starts: Indices, ends: Indices) -> Hashes:
+        """A polynomial hash of each stretch, in lower case. Its high bits are well mixed."""
+        value = (self._sums.take(ends) - self._sums.take(starts)) * self._inverses.take(starts)
+        mixed: Hashes = (value ^ (value >> np.uint64(29))) * np.uint64(_BASE)
+        return mixed
+
+
+def places_within(starts: Indices, ends: Indices) -> tuple[Indices, Indices]:
+    """Every place from each start up to its end, and the stretch that it belongs to."""
+    counts = np.maximum(ends - starts, 0)
+    owners = np.repeat(np.arange(len(starts)), counts)
+    return np.arange(len(owners)) + (starts - np.cumsum(counts) + counts)[owners], owners

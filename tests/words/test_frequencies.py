@@ -1,0 +1,58 @@
+import pytest
+
+from affectcore import InputError, Notice
+from affectcore.words.frequencies import filtered, frequent_words, rateable_words
+
+
+def test_frequent_words_are_real_words_in_order():
+    words = frequent_words("en", 40_000)
+    assert len(set(words)) == 40_000
+    assert words[:2000] == frequent_words("en-GB", 2000)
+    assert words[0] == "the"
+    assert {"a", "I", "I'm", "don't", "London", "London's", "Monday", "bill", "us"} <= set(words)
+    assert not {"1", "00", "2nd", "s", "°", "u.s", "😂", "i", "london", "Bill"} & set(words)
+
+
+def test_german_words_are_as_they_are_written():
+    words = set(frequent_words("de", 5000))
+    wanted = "Straße groß größte Fuß Fluss dass außer Haus Frage Essen essen Masse Maße Berlin"
+    assert set(wanted.split()) - words == set()
+    unwanted = "strasse Strasse gross Fluß daß ausser haus land Gehen Und berlin"
+    assert set(unwanted.split()) & words == set()
+
+
+def test_words_of_other_scripts_keep_their_marks_and_final_forms():
+    assert "में" in frequent_words("hi", 10)
+    assert "της" in frequent_words("el", 20)
+
+
+def test_a_short_list_is_given_whole_with_a_notice():
+    with pytest.warns(Notice, match="only"):
+        assert 1000 < len(frequent_words("vi", 10**6)) < 10**6
+
+
+def test_filters():
+    words = ["dogs", "dog", "London", "went", "interesting", "bank (river)", "the"]
+    assert filtered(words, "en", names=False) == [word for word in words if word != "London"]
+    assert filtered(words, "en", lemmas=True, pos="noun") == ["dog", "bank (river)"]
+    assert filtered(words, "en", pos=["verb", "Adjective"]) == ["went", "interesting"]
+    assert len(frequent_words("en", 2500, pos="noun,verb", lemmas=True)) == 2500
+
+
+@pytest.mark.parametrize(
+    ("language", "options", "message"),
+    [
+        ("en", {"pos": "nouns"}, "Choose among: noun, verb"),
+        ("es", {"pos": "noun"}, "Choose among: verb"),
+        ("ja", {"lemmas": True}, "no dictionary"),
+    ],
+)
+def test_a_filter_that_cannot_work_is_refused(language, options, message):
+    with pytest.raises(InputError, match=message):
+        filtered(["word"], language, **options)
+
+
+def test_raters_are_offered_only_plain_words():
+    words = set(rateable_words("en", 30_000))
+    assert {"dog", "happy", "interesting", "Monday", "embroidery"} <= words
+    assert not {"London", "London's", "london's", "kj", "dogs", "the", "mph", "NASA"} & words
