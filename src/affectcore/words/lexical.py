@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from affectcore._runtime.arrays import Floats, Indices
 from affectcore.words.items import Items
 from affectcore.words.languages import frequency_code, has_frequencies
-from affectcore.words.tokens import frequencies_of, frequency_list, real_words
+from affectcore.words.tokens import as_tokens, frequencies_of, frequency_list, real_words
 
 LOG_FREQUENCY, LENGTH, NEIGHBOURHOOD = "log frequency", "length", "neighbourhood size"
 
@@ -67,6 +67,12 @@ def _composed(items: Items) -> list[str]:
     return [unicodedata.normalize("NFC", word) for word in items.bases]
 
 
+def log_frequency(words: Iterable[str], language: str | None) -> Floats:
+    """The first column of `lexical_covariates`, alone."""
+    code = frequency_code(language)
+    return _zipf(as_tokens(Items.of(words).bases, code), code)
+
+
 def lexical_covariates(words: Iterable[str], language: str | None = "en") -> pd.DataFrame:
     """Log frequency, length and orthographic neighbourhood size.
 
@@ -89,15 +95,12 @@ def lexical_covariates(words: Iterable[str], language: str | None = "en") -> pd.
     >>> lexical_covariates(["glum", "toast (speech)"]).round(2).to_numpy().tolist()
     [[2.52, 4.0, 7.0], [3.96, 5.0, 3.0]]
     """
-    from wordfreq.preprocess import preprocess_text
-
     code = frequency_code(language)
     items = Items.of(words)
     values = np.empty((len(items), 3))
     for start in range(0, len(items), _BATCH):
         batch = _composed(items[start : start + _BATCH])
-        folded = [preprocess_text(word, code) for word in batch]  # type: ignore[arg-type]
-        spellings = [word.replace("’", "'") for word in folded]
+        spellings = as_tokens(batch, code)
         values[start : start + _BATCH] = np.column_stack(
             [_zipf(spellings, code), list(map(len, batch)), _neighbourhood_sizes(spellings, code)]
         )

@@ -82,8 +82,20 @@ def _of_parts(spelling: str, code: str) -> float:
     return rarity and 1 / rarity
 
 
+def as_tokens(words: Iterable[str], code: str) -> list[str]:
+    """Words with the case and accents that wordfreq's list has."""
+    from wordfreq.preprocess import preprocess_text
+
+    return [
+        word.lower()
+        if word.isascii() and code != "tr"
+        else preprocess_text(word, code).replace("’", "'")  # type: ignore[arg-type]
+        for word in words
+    ]
+
+
 def frequencies_of(spellings: Iterable[str], code: str) -> list[float]:
-    """What `wordfreq.word_frequency` gives for text that it has preprocessed, but quickly."""
+    """What `wordfreq.word_frequency` gives for the result of `as_tokens`, but quickly."""
     listed, is_spaced = frequency_list(code), code not in SYLLABIC
     return [
         listed.get(spelling, 0) if is_spaced and spelling.isalpha() else _of_parts(spelling, code)

@@ -14,8 +14,8 @@ from affectcore.words.tokens import frequency_list
 # this frequent beside it. A noun has few such forms, and a verb many.
 _NOUN_EVIDENCE, _OTHER_EVIDENCE = 0.004, 0.1
 _EVIDENCE_TOKENS = 100_000
-# An adverb has no other forms to speak for it.
-_ADVERBS_AND_NOUNS = ("mal", "morgen", "paar", "recht", "weg")
+# Common in both cases, but one of the two has no unmistakable forms to speak for it.
+_BOTH_CASES = ("danke", "junge", "kosten", "mal", "morgen", "paar", "recht", "weg")
 _MOST_SHARP_S = 3
 # The stems that end in ß today. The dictionary also has the older Fluß and daß.
 _SHARP_S = re.compile(
@@ -101,8 +101,8 @@ def _in_both_cases(token: str, noun: str, other: str, dictionary: Dictionary) ->
         return True, token.endswith("e") and of_other > frequency / 50
     if is_verb and noun != noun_lemma and _frequency(noun_lemma) > of_other / 3:  # As in Stunden.
         of_noun += _frequency(noun_lemma)
-    is_noun = of_noun >= _NOUN_EVIDENCE * frequency
     is_adjective = dictionary.get(lemma + "em") == lemma and other != lemma
+    is_noun = of_noun >= _NOUN_EVIDENCE * frequency or (is_adjective and noun == noun_lemma)
     is_other = is_adjective or of_other >= _OTHER_EVIDENCE * frequency
     if is_noun or is_other:
         return is_noun, is_other
@@ -114,9 +114,10 @@ def _german(token: str, dictionary: Dictionary) -> list[str]:
     nouns, others = _readings(token, dictionary)
     if token in function_words("de"):
         return others[:1] or [token]
-    if nouns and not others and dictionary[nouns[0]] == token.upper():
-        return [token.upper()]
-    if not (nouns and others) or token in _ADVERBS_AND_NOUNS:
+    if nouns and not others and token.upper() in dictionary:
+        is_inflected = _evidence()[dictionary[nouns[0]]] > _frequency(token)
+        return nouns if is_inflected and len(token) > 2 else [token.upper()]
+    if not (nouns and others) or token in _BOTH_CASES:
         return others + nouns
     is_noun, is_other = _in_both_cases(token, nouns[0], others[0], dictionary)
     return others * is_other + nouns * is_noun
