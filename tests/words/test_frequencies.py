@@ -2,6 +2,7 @@ import pytest
 
 from affectcore import InputError, Notice
 from affectcore.words.frequencies import filtered, frequent_words, rateable_words
+from affectcore.words.written import usual_spellings
 
 
 def test_frequent_words_are_real_words_in_order():
@@ -19,6 +20,13 @@ def test_german_words_are_as_they_are_written():
     assert set(wanted.split()) - words == set()
     unwanted = "strasse Strasse gross Fluß daß ausser haus land Gehen Und berlin"
     assert set(unwanted.split()) & words == set()
+
+
+def test_a_token_has_one_usual_spelling():
+    german = {"maße": "Maße", "masse": "Masse", "gross": "groß", "liebe": "Liebe", "essen": "essen"}
+    english = {"london": "London", "i'm": "I'm", "bill": "bill", "": ""}
+    for language, usual in (("de", german | {"": ""}), ("en", english), (None, {"τησ": "της"})):
+        assert usual_spellings(list(usual), language) == list(usual.values())
 
 
 def test_words_of_other_scripts_keep_their_marks_and_final_forms():

@@ -39,7 +39,7 @@ def with_final_sigma(word: str) -> str:
 def _part_of_list(code: str, number: int) -> list[str]:
     def make() -> bytes:
         tokens = islice(real_words(code), number * _TOKENS_AT_ONCE, (number + 1) * _TOKENS_AT_ONCE)
-        return "\n".join(as_written(list(map(with_final_sigma, tokens)), code)).encode()
+        return "\n".join(as_written(list(tokens), code)).encode()
 
     return str(cached(f"frequent-{code}-{number}", make), "utf-8").split()
 

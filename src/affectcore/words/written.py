@@ -1,11 +1,13 @@
 """From the case-folded tokens of a frequency list back to words as they are written."""
 
+import json
 import re
 from collections import Counter
 from functools import cache
 from itertools import islice, product
 
-from affectcore.words.dictionary import Dictionary, dictionary_of, function_words
+from affectcore.words.cache import cached
+from affectcore.words.dictionary import Dictionary, dictionary_of, function_words, lemmas_of
 from affectcore.words.kinds import Kind, kinds_of
 from affectcore.words.spelling import TURKIC
 from affectcore.words.tokens import frequency_list
@@ -78,9 +80,7 @@ def _frequency(word: str) -> int:
     return round(frequency_list("de").get(word.casefold(), 0) * 1e9)
 
 
-@cache
-def _evidence() -> Counter[str]:
-    """For each German lemma, the frequency of the forms that can be nothing else."""
+def _counted_evidence() -> bytes:
     evidence: Counter[str] = Counter()
     dictionary = dictionary_of("de")
     assert dictionary is not None
@@ -88,7 +88,13 @@ def _evidence() -> Counter[str]:
         nouns, others = _readings(token, dictionary)
         if bool(nouns) != bool(others):
             evidence[dictionary[(nouns or others)[0]]] += _frequency(token)
-    return evidence
+    return json.dumps(evidence).encode()
+
+
+@cache
+def _evidence() -> Counter[str]:
+    """For each German lemma, the frequency of the forms that can be nothing else."""
+    return Counter(json.loads(bytes(cached("evidence-de", _counted_evidence))))
 
 
 def _in_both_cases(token: str, noun: str, other: str, dictionary: Dictionary) -> tuple[bool, bool]:
@@ -136,18 +142,36 @@ def _german_compound(token: str, dictionary: Dictionary) -> str:
     return token
 
 
-def as_written(tokens: list[str], language: str) -> list[str]:
-    """The words behind wordfreq's tokens, in order. German *essen* is both essen and Essen."""
+def _spellings(tokens: list[str], language: str | None) -> list[list[str]]:
     if language == "en":
-        return list(map(_english, tokens))
-    if (dictionary := dictionary_of(language)) is None:
-        return tokens
-    written = []
-    for word, is_name in zip(tokens, kinds_of(tokens, language) == Kind.NAME, strict=True):
+        return [[_english(token)] for token in tokens]
+    # Case folding takes the final form from a Greek sigma.
+    words = [token[:-1] + "ς" if token.endswith("σ") else token for token in tokens]
+    if language is None or (dictionary := dictionary_of(language)) is None:
+        return [[word] for word in words]
+
+    def written(word: str, is_name: bool) -> list[str]:
         if language == "de" and (spellings := _german(word, dictionary)):
-            written += spellings
-        elif is_name:
-            written.append(_as_name(word, language))
-        else:
-            written.append(_german_compound(word, dictionary) if language == "de" else word)
-    return written
+            return spellings
+        if is_name:
+            return [_as_name(word, language)]
+        return [_german_compound(word, dictionary) if language == "de" else word]
+
+    return list(map(written, words, kinds_of(words, language) == Kind.NAME))
+
+
+def as_written(tokens: list[str], language: str | None) -> list[str]:
+    """The words behind wordfreq's tokens, in order. German *essen* is both essen and Essen."""
+    return [word for spellings in _spellings(tokens, language) for word in spellings]
+
+
+def usual_spellings(tokens: list[str], language: str | None) -> list[str]:
+    """One spelling for each token in lower case: the nearest, and a lemma before an inflection."""
+
+    def usual(token: str, spellings: list[str]) -> str:
+        if len(spellings) == 1:
+            return spellings[0]
+        lemmas = dict(zip(spellings, lemmas_of(spellings, language), strict=True))
+        return max(spellings, key=lambda word: (word.lower() == token, lemmas[word] == word))
+
+    return list(map(usual, tokens, _spellings(tokens, language)))
