@@ -28,8 +28,6 @@ const Check formatting("table rows", [](Run&) {
     offsets.push_back(static_cast<std::int64_t>((words += word).size()));
     expected += field + ',' + spelled(doubles[row]) + ',' + spelled(doubles[row]) + '\n';
   }
-  expect(tables::are_short(doubles.data(), kRows) && tables::are_short(floats.data(), kRows),
-         "short numbers were called long");
   std::vector<tables::Column> columns(3);
   columns[0].offsets = offsets.data();
   columns[0].text = words.data();
@@ -39,8 +37,16 @@ const Check formatting("table rows", [](Run&) {
   const std::string found(room.data(), tables::format_rows(columns, kRows, ',', room.data()));
   expect(found == expected, "the text differs");
 
-  doubles.back() = 0.12345;
-  expect(!tables::are_short(doubles.data(), kRows), "a long number was called short");
+  const double long_numbers[] = {0.1 + 0.2, -1.7976931348623157e308, -1.2345678901234567e-5, 1e5};
+  const std::int64_t integers[] = {0, INT64_MIN, 7, 100000};
+  std::vector<tables::Column> others(2);
+  others[0].doubles = long_numbers;
+  others[1].integers = integers;
+  room.resize(tables::most_bytes(others, 4));
+  expect(std::string(room.data(), tables::format_rows(others, 4, ',', room.data())) ==
+             "0.30000000000000004,0\n-1.7976931348623157e+308,-9223372036854775808\n"
+             "-0.000012345678901234568,7\n100000,100000\n",
+         "long numbers differ");
 });
 
 }  // namespace

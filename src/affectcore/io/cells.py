@@ -56,8 +56,11 @@ def trim(cells: pa.Array) -> pa.Array:
 def composed(words: pa.Array) -> pa.Array:
     """Words in NFC, so that composed and decomposed accents match."""
     mask = pc.invert(pc.string_is_ascii(words))
-    changed = [unicodedata.normalize("NFC", word) for word in words.filter(mask).to_pylist()]
-    return pc.replace_with_mask(words, mask, pa.array(changed, words.type)) if changed else words
+    given = words.filter(mask).to_pylist()
+    if unicodedata.is_normalized("NFC", "\n".join(given)):
+        return words
+    changed = [unicodedata.normalize("NFC", word) for word in given]
+    return pc.replace_with_mask(words, mask, pa.array(changed, words.type))
 
 
 def nan_as_null(column: pa.Array) -> pa.Array:
@@ -74,14 +77,14 @@ def as_text(column: pa.Array) -> pa.Array:
     return pc.cast(nan_as_null(column), pa.large_string())
 
 
-def _first_bytes(cells: pa.Array) -> NDArray[np.uint8]:
+def first_bytes(cells: pa.Array) -> NDArray[np.uint8]:
     bounds, text = buffers(cells)
     return np.asarray(text.take(bounds[:-1], mode="clip") * (bounds[1:] > bounds[:-1]))
 
 
 def is_formula(cells: pa.Array) -> Mask:
     """Which cells a spreadsheet would run, were they in a CSV without an apostrophe."""
-    first = _FIRST_BYTE.take(_first_bytes(cells))
+    first = _FIRST_BYTE.take(first_bytes(cells))
     formulas: Mask = first == 2
     if len(doubtful := np.flatnonzero(first == 1)):
         given = cells.take(doubtful)
@@ -102,7 +105,7 @@ def unescape(cells: pa.Array, *, formulas: bool, spaces: bool = False) -> pa.Arr
     plain = cells
     if spaces and not _is_bare(cells) and matches(cells, _NO_BREAK).any():
         plain = pc.replace_substring_regex(cells, _NO_BREAK, " ")
-    if not (marked := _first_bytes(cells) == ord("'")).any():
+    if not (marked := first_bytes(cells) == ord("'")).any():
         return plain
     given, restored = cells.filter(marked), plain.filter(marked)
     if formulas:

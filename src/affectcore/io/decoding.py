@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 import pyarrow as pa
 
+from affectcore._runtime.arrays import Indices
 from affectcore._runtime.errors import InputError, notify
 from affectcore._runtime.outputs import PathLike
 from affectcore._runtime.resources import require_memory
@@ -30,10 +31,13 @@ def count_lines(text: bytes) -> int:
     return int(np.count_nonzero(np.frombuffer(text, np.uint8) == ord("\n")))
 
 
+def _cells(block: bytes, bounds: Indices) -> pa.Array:
+    return pa.LargeStringArray.from_buffers(len(bounds) - 1, *map(pa.py_buffer, (bounds, block)))
+
+
 def lines_of(block: bytes) -> pa.Array:
     """The lines of a block, with their ends. Nothing is copied."""
-    bounds = np.append(0, np.flatnonzero(np.frombuffer(block, np.uint8) == ord("\n")) + 1)
-    return pa.LargeStringArray.from_buffers(len(bounds) - 1, *map(pa.py_buffer, (bounds, block)))
+    return _cells(block, np.append(0, np.flatnonzero(np.frombuffer(block, np.uint8) == 10) + 1))
 
 
 def check_text_size(size: int, place: object, most: int | None = None) -> None:
@@ -101,7 +105,7 @@ def decode(
     try:
         for block in _whole_lines(_recoded(data, path, encoding), path, longest):
             try:
-                pa.array([block], pa.large_string())
+                _cells(block, np.array([0, len(block)])).validate(full=True)
             except pa.ArrowInvalid:
                 block.decode()  # Slower than Arrow's check, but it tells the place.
             yield block.removeprefix(codecs.BOM_UTF8) if line == 1 else block

@@ -96,7 +96,7 @@ def find_separator(block: bytes, is_heading: Callable[[str], bool], spaces: bool
     if sample.count("\t") == sample.count(",\t") + sample.count(";\t"):  # Tabs as padding.
         sample = sample.replace("\t", " ")
     # A tie goes to the earlier, as commas also occur inside numbers.
-    tried = [_tried(sign, sample, is_heading) for sign in "\t;|," + " " * spaces if sign in sample]
+    signs = [sign for sign in "\t;|," + " " * spaces if sign in sample]
 
     def merit(found: Separator) -> float:  # Spaces also fill phrases and titles.
         spaced = found.sign == " "
@@ -106,7 +106,11 @@ def find_separator(block: bytes, is_heading: Callable[[str], bool], spaces: bool
             else found.regular + found.numbered + found.headed / 2
         )
 
-    return max([Separator(NO_SEPARATOR), *tried], key=merit)
+    best = Separator(NO_SEPARATOR)
+    for sign in signs:
+        if best.numbered < 0.95 or not (best.headed or sign == " "):
+            best = max(best, _tried(sign, sample, is_heading), key=merit)
+    return best
 
 
 def _quotes(block: bytes, sign: str) -> Indices | None:
@@ -131,8 +135,8 @@ def _requoted(block: bytes, sign: str, last: bool) -> bytes:
     return re.sub(cell.encode(), lambda m: m[1] or b'"%b"' % m[0].replace(b'"', b'""'), block)
 
 
-def _whole_rows(blocks: Iterable[bytes], sign: str) -> Iterator[tuple[bytes, int]]:
-    """Blocks that cut no quoted cell, each with the number of its first line."""
+def _whole_rows(blocks: Iterable[bytes], sign: str) -> Iterator[tuple[bytes, int, int]]:
+    """Blocks that cut no quoted cell, each with the numbers of its first line and the next."""
     rest, line = b"", 1
     for block in blocks:
         block = rest + block if rest else block
@@ -145,15 +149,13 @@ def _whole_rows(blocks: Iterable[bytes], sign: str) -> Iterator[tuple[bytes, int
             end = block.rfind(b"\n", 0, quotes[before - 1]) + 1
         block, rest = block[:end], block[end:]
         if block:
-            yield block, line
-            line += decoding.count_lines(block)
+            yield block, line, (line := line + decoding.count_lines(block))
     if rest:
-        yield _requoted(rest, sign, last=True), line
+        yield _requoted(rest, sign, last=True), line, line + decoding.count_lines(rest)
 
 
 def _split(block: bytes, sign: str, width: int, source: str) -> Grid:
     """Rows, numbered from 0. Arrow hands back those of other widths, to be split in turn."""
-    check_size(width, len(block) // width, source)
     names = list(map(str, range(width)))
     others: list[Any] = []
     table = pyarrow.csv.read_csv(
@@ -175,6 +177,7 @@ def _split(block: bytes, sign: str, width: int, source: str) -> Grid:
     grids = [Grid(columns, usual, np.full(len(table), width))]
     for other in {row.actual_columns for row in others}:
         rows = [row for row in others if row.actual_columns == other]
+        check_size(other, len(rows), source)
         grid = _split("".join(f"{row.text}\n" for row in rows).encode(), sign, other, source)
         grids.append(grid._replace(lines=np.array([row.number - 1 for row in rows])))
     if not others:
@@ -191,12 +194,13 @@ def split_text(blocks: Iterable[bytes], separator: Separator, source: str) -> It
         blocks = (_SPACED_CELL.sub(rb"\1\t", block).replace(b"\t\n", b"\n") for block in blocks)
         sign = "\t"
 
-    def split(part: tuple[bytes, int]) -> Grid:
-        block, line = part
+    def split(part: tuple[bytes, int, int]) -> Grid:
+        block, line, end = part
+        check_size(separator.width, end - line, source)
         declared = _DECLARED.match(block) if line == 1 else None
         grid = _split(block[declared.end() :] if declared else block, sign, separator.width, source)
         lines = grid.lines + line
-        if len(lines) < decoding.count_lines(block):
+        if len(lines) < end - line:
             breaks = sum(pc.count_substring(c, "\n").to_numpy() for c in grid.columns)
             lines += np.cumsum(breaks) - breaks
         return grid._replace(lines=lines)

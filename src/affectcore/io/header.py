@@ -18,6 +18,7 @@ _STATISTICS = frozenset({"m", "mean", "sd", "n"})
 _NO_WORD = re.compile(r"|[-–—:]+|[(\[].*[)\]]|text|string|str|units?", re.IGNORECASE)
 _RULE = re.compile(r"[-_=]{4,}")
 _MOST_DETAIL_ROWS = 20
+_MOST_COLUMNS = 40  # Of numbers, that are looked at to tell a header from data.
 _SURVEY_COLUMNS = frozenset({"startdate", "recordeddate", "responseid"})
 
 
@@ -57,6 +58,7 @@ def _main_row(
 ) -> int | None:
     labels: list[int] = []
     data: list[int] = []
+    numeric = numeric[:_MOST_COLUMNS]
     for position, row in enumerate(rows):
         cells = [row[p] for p in numeric]
         labels.append(sum(map(is_label, cells)))

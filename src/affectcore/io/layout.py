@@ -23,18 +23,16 @@ class EmptyTable(InputError):
     """A file has no rows, or a header alone."""
 
 
-def first_rows(grid: Grid) -> tuple[list[Cells], list[int]]:
-    """The first rows that are not blank, trimmed, and their positions."""
-    given = np.any([filled(column) for column in grid.columns], axis=0)
-    start = int(given.argmax())
-    columns = [trim(column[start : start + HEAD_ROWS]).to_pylist() for column in grid.columns]
+def first_rows(columns: Sequence[pa.Array], start: int = 0) -> tuple[list[Cells], list[int]]:
+    """The first rows that are not blank, and their positions."""
+    columns = [column[start : start + HEAD_ROWS].to_pylist() for column in columns]
     rows = {p: row for p, row in enumerate(zip(*columns, strict=True), start) if any(row)}
     return list(rows.values()), list(rows)
 
 
-def repeats_of(header: Cells, columns: Sequence[pa.Array]) -> Mask:
-    """The rows in which files that were joined end to end repeat their header."""
-    repeats = np.ones(len(columns[0]), np.bool_)
+def repeats_of(header: Cells, columns: Sequence[pa.Array], rows: Mask) -> Mask:
+    """Those `rows` in which files that were joined end to end repeat their header."""
+    repeats = rows.copy()
     for column, cell in zip(columns, header, strict=False):
         repeats &= np.asarray(pc.equal(column, pa.scalar(cell, column.type)))
         if not repeats.any():
@@ -125,14 +123,14 @@ def arrange(
     margin = int(given.any(axis=1).argmax())
     given, blank = given[margin:], ~given.any(axis=0)
     grid = _with_row_names(Grid(columns[margin:], grid.lines, grid.widths - margin), sign)
-    head, positions = first_rows(grid)
+    head, positions = first_rows(grid.columns, int(blank.argmin()))
     header = find_header(head, positions, says, guess)
     rows = ~blank
     rows[: positions[header.first_data_row - 1] + 1 if header.first_data_row else 0] = False
 
     if header.numeric:
         if header.row is not None:
-            rows &= ~repeats_of(head[header.row], grid.columns)
+            rows &= ~repeats_of(head[header.row], grid.columns, rows)
         lone = rows & ~given[1:].any(axis=0)
         if sign == " ":  # Its spaces split a remark too.
             lone = rows & ~np.any([matches(column, r"\d") for column in grid.columns[1:]], axis=0)

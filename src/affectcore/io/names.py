@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from itertools import chain, count
 
 from affectcore._runtime.errors import InputError, examples
@@ -24,6 +25,7 @@ def name_parts(name: str) -> list[str]:
     return [part.lower() for part in _NAME_PART.findall(name)]
 
 
+@lru_cache(1 << 10)
 def plain(name: str) -> str:
     """A name without the differences of case and spacing that nobody means."""
     return " ".join(name.casefold().split())

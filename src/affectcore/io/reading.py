@@ -149,7 +149,7 @@ def _list_of(cells: list[str], lines: Any, source: str) -> Table:
 
 def _runs_on(grid: grids.Grid) -> bool:
     """Whether words follow each other along the lines, and not down one column."""
-    head, positions = first_rows(grid)
+    head, positions = first_rows(list(map(trim, grid.columns)))
     if not head or (header := find_header(head, positions, names_words, False)).row is not None:
         return False
     return not header.numeric and len(word_columns(header.names, [*zip(*head, strict=True)])) > 1

@@ -13,14 +13,20 @@ import pyarrow.compute as pc
 from affectcore._runtime.arrays import Floats, Indices, Mask
 from affectcore._runtime.errors import InputError, examples, notify
 from affectcore.io import names, numbers
-from affectcore.io.cells import composed, matches, unescape
+from affectcore.io.cells import buffers, composed, first_bytes, matches, unescape
 
 MAX_WORD_LENGTH = 10_000
 _SAMPLE = 200
-_GROUPED = r"^(-?\d{1,3}|-?[1-9]\d{0,2}\.\d{3})?$"
+_GROUP = r"(-?\d{1,3}|-?[1-9]\d{0,2}\.\d{3})?"
+_NUMBER_START = np.isin(np.arange(256), list("0123456789+-.,−".encode()))
 
 Kind = Literal["text", "workbook", "parquet"]  # A frame's cells are as exact as Parquet's.
 Codes = Sequence[float | str] | None
+
+
+def _holds(cells: pa.Array, sign: str) -> bool:
+    bounds, text = buffers(cells)
+    return bool((text[bounds[0] : bounds[-1]] == ord(sign)).any())
 
 
 @dataclass(frozen=True)
@@ -87,6 +93,8 @@ class Table:
     @cached_property
     def _decimal_mark(self) -> str | None:
         """What the columns of numbers show; a comma in a column of notes says nothing."""
+        if self.separator == "," and not any(_holds(c, ",") for c in self.columns):
+            return "."
         samples = [c[:_SAMPLE].cast(pa.string()).fill_null("") for c in self.columns]
         shown = numbers.decimal_mark(samples, least=0.5)
         # Elsewhere only cells stored as text have commas, and the others must keep their points.
@@ -94,15 +102,14 @@ class Table:
 
     def _parse(self, cells: pa.Array, codes: list[str]) -> numbers.Parsed:
         if (plain := numbers.parse_plain(cells)) is None:
-            mark = self._decimal_mark or ("," if self.separator == ";" else None)
-            return numbers.parse(cells, mark, codes)
-        if self.kind != "text" or not all(re.match(_GROUPED, c) for c in cells[:20].to_pylist()):
-            return plain
-        if not (
-            pc.any(pc.match_substring(cells, ".")).as_py()
-            and self._decimal_mark != "."
-            and matches(cells, _GROUPED).all()
+            mark = self._decimal_mark if _holds(cells, ",") or _holds(cells, ".") else None
+            return numbers.parse(cells, mark or ("," if self.separator == ";" else None), codes)
+        if self.kind != "text" or not re.fullmatch(
+            f"({_GROUP};)*", ";".join([*cells[:9].to_pylist(), ""])
         ):
+            return plain
+        pointed = _holds(cells, ".") and self._decimal_mark != "."
+        if not pointed or not matches(cells, f"^{_GROUP}$").all():
             return plain
         # Every point stands before three digits, and so may group thousands.
         commas, counts = self._decimal_mark == ",", numbers.has_counts(cells)
@@ -120,11 +127,18 @@ class Table:
                 f"cells, like {texts[0].as_py()[:60]!r}, are not numbers."
             )
 
+    def _is_text(self, position: int) -> bool:
+        """Whether no cell even begins like a number, which spares parsing a column of text."""
+        cells = self.columns[position]
+        return cells.type != pa.float64() and not _NUMBER_START[first_bytes(cells)].any()
+
     def numbers(
         self, position: int, *, required: bool = True, missing: Codes = None
     ) -> Floats | None:
         """A column's numbers, NaN where missing. Unless `required`, None if it is mostly text."""
         codes, texts = numbers.split_codes(missing)
+        if not required and self._is_text(position):
+            return None
         values, bad, ambiguous = self._parse(self.columns[position], texts)
         good = int(np.count_nonzero(~np.isnan(values)))
         if not required and not ambiguous and good < max(np.count_nonzero(bad), 1):

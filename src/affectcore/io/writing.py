@@ -34,13 +34,11 @@ _MOST_THREADS = 8  # Each holds a few pieces, and more would only wait for the d
 
 
 def _fields(name: str, column: pa.Array) -> Any:
-    """Numbers that the core can spell as they are; anything else as text, with its formulas."""
-    if column.type in (pa.float32(), pa.float64()) or pa.types.is_integer(column.type):
-        values = column.to_numpy(zero_copy_only=False)
-        values = values if values.dtype.kind == "f" else values.astype(np.float32)
-        if _core.tables.are_short(values):
-            return values
-        return *buffers(as_text(column).fill_null("")), np.zeros(len(column), np.bool_)
+    """Numbers as they are, for the core to spell; anything else as text, with its formulas."""
+    if column.type in (pa.float32(), pa.float64()) or (
+        column.type == pa.int64() and not column.null_count
+    ):
+        return column.to_numpy(zero_copy_only=False)
     plain = as_text(column).fill_null("")
     cells = guard_spaces(plain) if is_called_word(name) else plain
     # A word between apostrophes needs no more of them.

@@ -30,7 +30,7 @@ class Ratings:
 
     def __post_init__(self) -> None:
         for part in ("sds", "counts"):
-            if getattr(self, part).columns.empty:
+            if (frame := getattr(self, part)).columns.empty and frame.index is not self.means.index:
                 object.__setattr__(self, part, pd.DataFrame(index=self.means.index))
 
     @cached_property

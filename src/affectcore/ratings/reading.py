@@ -251,11 +251,8 @@ def read_numbers(source: Source, request: Request) -> Ratings:
         )
 
     def part(columns: dict[str, str]) -> pd.DataFrame:
-        return (
-            frame[list(columns.values())].set_axis(list(columns), axis=1)
-            if columns
-            else pd.DataFrame()
-        )
+        values = frame.to_numpy()[:, list(map(list(numbers).index, columns.values()))]
+        return pd.DataFrame(values, frame.index, list(columns), copy=False)
 
     def headed(ours: list[str]) -> list[str]:
         return [rows.headings.get(name, name) for name in ours]

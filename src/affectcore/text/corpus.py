@@ -217,9 +217,10 @@ class Corpus:
 
     def _under_header(self, parts: Iterator[grids.Grid], sign: str) -> Iterator[pa.Table]:
         """Every cell stays text, so that an id such as 007 comes through."""
-        if (first := next(parts, None)) is None or not (head := layout.first_rows(first))[0]:
+        first = next(parts, None)
+        rows, positions = layout.first_rows(list(map(trim, first.columns)) if first else [])
+        if first is None or not rows:
             return
-        rows, positions = head
         header = find_header(rows, positions, self._is_heading, guess=True)
         headed = header.row is not None if self._header is None else self._header
         if header.row is None or not headed:
@@ -238,7 +239,7 @@ class Corpus:
             if width > 1:  # In a single column, a blank row is an empty text.
                 cells = grid.columns if grid.widths.min() >= width else map(trim, grid.columns)
                 kept &= np.any(list(map(filled, cells)), axis=0)
-                kept &= not headed or ~layout.repeats_of(rows[top], columns)
+                kept &= not headed or ~layout.repeats_of(rows[top], columns, kept)
             layout.check_widths(grid, kept, width, width, self.name, sign)
             table = pa.table([unescape(c, formulas=True) if sign else c for c in columns], names)
             yield table if kept.all() else table.filter(kept)

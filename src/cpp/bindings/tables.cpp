@@ -28,18 +28,12 @@ tables::Column as_column(py::handle given, std::size_t rows) {
     column.formulas = data_of<bool>(parts[2], rows);
   } else if (py::isinstance<Exactly<float>>(given)) {
     column.floats = data_of<float>(given, rows);
+  } else if (py::isinstance<Exactly<std::int64_t>>(given)) {
+    column.integers = data_of<std::int64_t>(given, rows);
   } else {
     column.doubles = data_of<double>(given, rows);
   }
   return column;
-}
-
-bool are_short(const py::array& values) {
-  const auto count = static_cast<std::size_t>(values.size());
-  const tables::Column column = as_column(values, count);
-  py::gil_scoped_release unlocked;
-  return column.floats ? tables::are_short(column.floats, count)
-                       : tables::are_short(column.doubles, count);
 }
 
 py::object format_rows(const py::list& given, std::size_t rows, char separator) {
@@ -58,7 +52,6 @@ py::object format_rows(const py::list& given, std::size_t rows, char separator) 
 }  // namespace
 
 void register_tables(py::module_ module) {
-  module.def("are_short", &are_short, py::arg("values"));
   module.def("format_rows", &format_rows, py::arg("columns"), py::arg("rows"),
              py::arg("separator"));
 }

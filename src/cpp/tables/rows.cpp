@@ -2,18 +2,17 @@
 
 #include <algorithm>
 #include <array>
+#include <charconv>
 #include <cmath>
 #include <cstring>
 #include <string>
-#include <utility>
 
 #include "tables/digits.hpp"
 
 namespace affectcore::tables {
 namespace {
 
-// Room for a number, whose parts are copied at their full width.
-constexpr std::size_t kNumberBytes = 16;
+constexpr std::size_t kNumberBytes = 26;
 
 struct Whole {
   char text[7];  // With the point after it.
@@ -30,6 +29,7 @@ std::array<Whole, kMissing + 1> spell_wholes() {
   return wholes;
 }
 
+// Whether each value is NaN, or is under kLimit in size and has at most four decimals.
 template <class T>
 bool all_short(const T* values, std::size_t count) {
   // Adding this rounds to a whole number, in a loop that vectorises on every instruction set.
@@ -45,16 +45,24 @@ bool all_short(const T* values, std::size_t count) {
   return failed == 0;
 }
 
-// Every usual separator needs quotes, as a spreadsheet may split at another than ours. There is no
-// branch, so that the compiler vectorises it.
-bool needs_quotes(const char* first, const char* last) {
-  unsigned char found = 0;
-  for (const char* at = first; at != last; ++at) {
-    const char c = *at;
-    found |= static_cast<unsigned char>(int{c == ','} | int{c == ';'} | int{c == '\t'} |
-                                        int{c == '\r'} | int{c == '\n'} | int{c == '"'});
+// Zero for each byte that needs quotes. Every usual separator does, as a spreadsheet may split at
+// another than ours. Written with minima, so that the compiler vectorises it.
+void mark_special(const char* __restrict text, std::size_t size, unsigned char* __restrict marks) {
+  for (std::size_t i = 0; i < size; ++i) {
+    const auto from = [&](char special) { return static_cast<unsigned char>(text[i] ^ special); };
+    marks[i] = std::min(std::min(std::min(from(','), from(';')), std::min(from('\t'), from('"'))),
+                        std::min(from('\r'), from('\n')));
   }
-  return found != 0;
+}
+
+template <class T>
+char* put_float(T value, char* out) {
+  if (std::isnan(value)) return out;
+  // From the upper limit on, fixed notation would show digits that the type does not hold.
+  const double size = std::fabs(value), limit = sizeof(T) == 4 ? 1e7 : 1e15;
+  const bool fixed = size == 0 || (size >= 1e-5 && size < limit);
+  const auto format = fixed ? std::chars_format::fixed : std::chars_format::scientific;
+  return std::to_chars(out, out + kNumberBytes, value, format).ptr;
 }
 
 char* put_text(const char* first, const char* last, bool quoted, bool formula, char* out) {
@@ -88,57 +96,71 @@ char* put_numbers(const Digits* first, const Digits* last, std::size_t row, cons
   return out;
 }
 
-// Numbers are spelled first, a column at a time, so that none waits for its neighbour's length.
-char* put_block(const std::vector<Column>& columns, std::size_t first, std::size_t rows,
-                char separator, Digits* digits, char* out) {
-  static const auto wholes = spell_wholes();
-  std::vector<std::pair<std::size_t, bool>> texts;  // Most blocks of words need no quotes at all.
-  for (std::size_t c = 0; c < columns.size(); ++c) {
-    const auto& [floats, doubles, offsets, text, formulas] = columns[c];
-    if (floats) AFFECTCORE_DISPATCH(float_digits)(floats + first, rows, digits[c]);
-    if (doubles) AFFECTCORE_DISPATCH(double_digits)(doubles + first, rows, digits[c]);
-    if (offsets)
-      texts.emplace_back(c, needs_quotes(text + offsets[first], text + offsets[first + rows]));
-  }
-  for (std::size_t row = 0; row < rows; ++row) {
-    const Digits* next = digits;
-    for (const auto& [c, any_quotes] : texts) {
-      out = put_numbers(next, digits + c, row, wholes.data(), separator, out);
-      const std::int64_t* offsets = columns[c].offsets + first + row;
-      const char *start = columns[c].text + offsets[0], *end = columns[c].text + offsets[1];
-      const bool formula = columns[c].formulas && columns[c].formulas[first + row];
-      out = put_text(start, end, any_quotes && needs_quotes(start, end), formula, out);
-      *out++ = separator;
-      next = digits + c + 1;
-    }
-    out = put_numbers(next, digits + columns.size(), row, wholes.data(), separator, out);
-    out[-1] = '\n';
-  }
-  return out;
+// A column of a block that is not of short numbers.
+struct Other {
+  std::size_t column;
+  const unsigned char* marks;  // Null if no text needs quotes, as in most blocks of words.
+};
+
+char* put_other(const Column& column, const unsigned char* marks, std::size_t first,
+                std::size_t row, char* out) {
+  if (column.floats) return put_float(column.floats[row], out);
+  if (column.doubles) return put_float(column.doubles[row], out);
+  if (column.integers) return std::to_chars(out, out + kNumberBytes, column.integers[row]).ptr;
+  const std::int64_t start = column.offsets[row], end = column.offsets[row + 1];
+  const bool quoted = marks && std::memchr(marks + (start - column.offsets[first]), 0,
+                                           static_cast<std::size_t>(end - start));
+  return put_text(column.text + start, column.text + end, quoted,
+                  column.formulas && column.formulas[row], out);
 }
 
 }  // namespace
 
-bool are_short(const float* values, std::size_t count) { return all_short(values, count); }
-
-bool are_short(const double* values, std::size_t count) { return all_short(values, count); }
-
 std::size_t most_bytes(const std::vector<Column>& columns, std::size_t rows) {
-  std::size_t bytes = rows * columns.size();
+  std::size_t bytes = rows * columns.size() * (kNumberBytes + 1);
   for (const Column& column : columns) {
-    bytes +=
-        column.offsets
-            ? 2 * (static_cast<std::size_t>(column.offsets[rows] - column.offsets[0]) + 2 * rows)
-            : rows * kNumberBytes;
+    if (column.offsets)
+      bytes += 2 * static_cast<std::size_t>(column.offsets[rows] - *column.offsets);
   }
   return bytes;
 }
 
+// Short numbers are spelled first, a column at a time, so that none waits for its neighbour's
+// length.
 char* format_rows(const std::vector<Column>& columns, std::size_t rows, char separator, char* out) {
+  static const auto wholes = spell_wholes();
   std::vector<Digits> digits(columns.size());
-  for (std::size_t row = 0; row < rows && !columns.empty(); row += kRowsPerBlock) {
-    out =
-        put_block(columns, row, std::min(kRowsPerBlock, rows - row), separator, digits.data(), out);
+  std::vector<std::vector<unsigned char>> marks(columns.size());
+  std::vector<Other> others;
+  for (std::size_t first = 0; first < rows && !columns.empty(); first += kRowsPerBlock) {
+    const std::size_t count = std::min(kRowsPerBlock, rows - first);
+    others.clear();
+    for (std::size_t c = 0; c < columns.size(); ++c) {
+      const Column& column = columns[c];
+      if (column.floats && all_short(column.floats + first, count)) {
+        AFFECTCORE_DISPATCH(float_digits)(column.floats + first, count, digits[c]);
+      } else if (column.doubles && all_short(column.doubles + first, count)) {
+        AFFECTCORE_DISPATCH(double_digits)(column.doubles + first, count, digits[c]);
+      } else if (const std::int64_t* offsets = column.offsets) {
+        const auto size = static_cast<std::size_t>(offsets[first + count] - offsets[first]);
+        if (size >= marks[c].size()) marks[c].resize(size + 1);
+        mark_special(column.text + offsets[first], size, marks[c].data());
+        others.push_back({c, std::memchr(marks[c].data(), 0, size) ? marks[c].data() : nullptr});
+      } else {
+        others.push_back({c, nullptr});
+      }
+    }
+    for (std::size_t row = 0; row < count; ++row) {
+      const Digits* next = digits.data();
+      for (const auto& [c, special] : others) {
+        out = put_numbers(next, &digits[c], row, wholes.data(), separator, out);
+        out = put_other(columns[c], special, first, first + row, out);
+        *out++ = separator;
+        next = &digits[c] + 1;
+      }
+      out = put_numbers(next, digits.data() + columns.size(), row, wholes.data(), separator, out);
+      out[-1] = '\n';
+    }
   }
   return out;
 }
