@@ -78,6 +78,13 @@ def test_what_stands_beside_the_ratings_is_named(read, trials, valence, check):
     assert "rows marked 'catch' (5); the columns 'known'" in study.understood
 
 
+def test_categories_of_words_are_neither_norms_nor_instructions(read, trials, valence, check):
+    trials["emotion"] = np.where(trials["word"] < "m", "anger", "joy")
+    trials["word_type"] = np.where(trials["word"] < "h", "instrument", "demonstrative")
+    check(read(trials), rating=valence)
+    check(read(valence.assign(emotion=["anger", "joy"] * 15)), rating=valence)
+
+
 def test_groups_of_raters_are_not_norms(read, trials, valence, check):
     trials["site"] = np.where(trials["participant"] < "P04", "north", "south")
     check(read(trials), rating=valence)

@@ -105,8 +105,9 @@ def test_a_table_of_norms_is_not_raw(valence, names, heading):
         assert raw_ratings(frame_table(table, "norms")) is None
 
 
-def test_means_under_numbered_headings_are_not_raw(valence):
-    for table in (valence / 3, (valence / 3).set_axis(range(8), axis=1)):
+def test_numbered_headings_alone_do_not_make_raters(valence):
+    renamed = [valence.set_axis(names, axis=1) for names in (range(8), range(1990, 1998))]
+    for table in (valence / 3, valence.assign(mean=valence.mean(axis=1)), *renamed):
         assert raw_ratings(frame_table(table, "norms")) is None
 
 

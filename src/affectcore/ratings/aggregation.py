@@ -17,7 +17,8 @@ from affectcore.ratings.raters import NAMED, screen
 from affectcore.ratings.ratings import Ratings
 from affectcore.ratings.reliability import intraclass, summary
 from affectcore.ratings.study import Study, counted
-from affectcore.ratings.trials.reading import Source, is_raw, read_tables, read_trials
+from affectcore.ratings.trials.layouts import is_raw
+from affectcore.ratings.trials.reading import Source, read_tables, read_trials
 from affectcore.ratings.trials.records import UNNAMED, Request, Scale, Trials
 
 Code = float | str

@@ -21,18 +21,8 @@ _TOOLS = {
     "PsychoPy": {"psychopyversion"},
     "Gorilla": {"participant private id"},
 }
-_KINDS = {"task", "type", "phase", "block", "display", "screen", "zone", "part", "stage"}
-_KINDS |= {
-    "kind",
-    "section",
-    "routine",
-    "sender",
-    "procedure",
-    "running",
-    "condition",
-    "tag",
-    "object",
-}
+_KINDS = {"task", "type", "kind", "phase", "block", "display", "screen", "zone", "part", "stage"}
+_KINDS |= {"section", "routine", "sender", "procedure", "running", "condition", "tag"}
 _MOST_KINDS, _MOST_QUESTIONS = 100, 12
 _TAG = re.compile(r"</?[a-zA-Z][^<>]*>")
 

@@ -76,7 +76,7 @@ def _rating_trials(
 ) -> tuple[Sheet, str, list[str], list[str]]:
     """The rows that rate a word, the columns of the words and the ratings, and what was dropped."""
     tool, size = logs.tool_of(sheet.names), len(sheet)
-    sheet, marks = logs.without_asides(sheet, spared)
+    sheet, marks = logs.without_asides(sheet, [*spared, roles.named_word_column(sheet) or ""])
     left_out = [f"rows marked {examples(marks)} ({size - len(sheet):,})"] if marks else []
     sheet = logs.with_forms_unpacked(sheet) if tool == "jsPsych" else sheet
 

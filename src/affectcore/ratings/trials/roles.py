@@ -39,8 +39,8 @@ def word_column(sheet: Sheet) -> str | None:
     """By its heading, or else the most varied column of text."""
     if named := named_word_column(sheet):
         return named
-    others = [n for n in sheet.names if (vocabulary.rater_rank(n) or 99) > 1 and n != logs.QUESTION]
-    others = [n for n in others if vocabulary.rater_rank(n) != 0 and not vocabulary.is_answer(n)]
+    others = [n for n in sheet.names if not vocabulary.names_rater(n) and n != logs.QUESTION]
+    others = [name for name in others if not vocabulary.is_answer(name)]
     variety = {n: len(sheet.sample(n).present) for n in others if _holds_words(sheet.sample(n))}
     return max((n for n in variety if variety[n] > 1), key=variety.__getitem__, default=None)
 
@@ -68,6 +68,15 @@ def file_norms(sheet: Sheet) -> list[str] | None:
     return None
 
 
+def _may_be_rater(column: Column, words: Column, several_files: bool) -> bool:
+    """An `id` may also number the rows or the words."""
+    count = len(column.present)
+    if count == 1:
+        return not several_files
+    of_words = count == np.count_nonzero(words.counts) and follows(column, words)
+    return 0 < count < len(column.codes) and not of_words
+
+
 def raters_of(sheet: Sheet, request: Request, words: Column) -> tuple[Column | None, str]:
     """Each row's rater, if anything tells, and where that is from."""
     several = len(sheet.tables) > 1
@@ -75,11 +84,7 @@ def raters_of(sheet: Sheet, request: Request, words: Column) -> tuple[Column | N
         candidates = [sheet.find(request.rater_column)]
     else:
         candidates = [
-            name
-            for name in rater_columns(sheet.names)
-            if 0 < (count := len(sheet[name].present)) < len(sheet)
-            and (count > 1 or not several)
-            and not (count > 1 and follows(sheet[name], words) and follows(words, sheet[name]))
+            n for n in rater_columns(sheet.names) if _may_be_rater(sheet[n], words, several)
         ]
         candidates.sort(key=lambda name: len(sheet[name].present) == 1)
     files = sheet.by_table(file_names(sheet)) if several else None
@@ -141,7 +146,8 @@ def _is_measure(column: Column, words: Column, raters: Column | None) -> bool:
     if raters is None:
         return True
     whole = not np.nan_to_num(column.parsed.values % 1).any()
-    counter = whole and len(column.present) > 11 and not repeat_share(pairs(raters, column))
+    counter = whole and 11 < len(column.present) <= 2 * raters.counts.max()
+    counter = counter and not repeat_share(pairs(raters, column))
     return not (counter or follows(column, raters))
 
 
@@ -206,7 +212,8 @@ def _disagree(labels: Column, words: Column, answers: Column) -> bool:
         return False
     # Correlations as they would be without the raters' noise.
     true = means.corr(min_periods=12).to_numpy() / np.sqrt(np.outer(reliable, reliable))
-    return bool((true < 0.6).any())
+    given = means.notna().to_numpy(np.float64)
+    return bool((true + 2 / np.sqrt(np.maximum(given.T @ given, 1)) < 0.75).any())
 
 
 def norm_column(
@@ -217,11 +224,10 @@ def norm_column(
     few = [n for n in free if 1 < len(sheet.sample(n).present) <= _MOST_NORMS]
     headed = [n for n in few if not _NORM_HEADINGS.isdisjoint(name_parts(n))]
     texts = [n for n in few if n in headed or _is_text(sheet.sample(n))]
-    for name in texts:
-        if vocabulary.are_norms(sheet[name].present):
-            return name
     crossing = [name for name in texts if not follows(sheet[name], words)]
-    if plainly := [name for name in crossing if name in headed]:
+    plainly = [name for name in texts if vocabulary.are_dimensions(sheet[name].present)]
+    plainly += [name for name in crossing if vocabulary.are_norms(sheet[name].present)]
+    if plainly := plainly + [name for name in crossing if name in headed]:
         return plainly[0]
     crossing = [name for name in crossing if _OCCASIONS.isdisjoint(name_parts(name))]
     if not crossing or raters is None:

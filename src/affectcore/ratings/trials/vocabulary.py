@@ -11,9 +11,9 @@ def _words(text: str) -> frozenset[str]:
 
 
 _RATER = RATERS | _words(
-    "sona pid ppt pp ppn ppid sub sid ss annotator coder judge user person prolific turker workerid "
+    "pid ppt pp ppn ppid sub sid ss annotator coder judge user person prolific turker workerid "
     "subjectid subjid subid participantid raterid userid proband vp vpn versuchsperson teilnehmer "
-    "participante sujeto sujet soggetto partecipante proefpersoon deelnemer"
+    "participante sujeto sujet soggetto partecipante proefpersoon deelnemer sona"
 )
 _OF_RATER = _words("id nr no n num number code name private public uuid label")
 _SESSIONS = ("responseid", "runid", "sessionid", "resultid", "assignmentid", "id", "uuid", "name")
@@ -39,17 +39,20 @@ _COUNTERS = _words(
 )
 _BOOKKEEPING = _TIME | _DESIGN | _COUNTERS
 _STATISTICS = _words("mean m sd std se sem avg average median n count min max var total")
-_NORMS = _words(
+_DIMENSIONS = _words(
     "valence arousal dominance concreteness imageability imagery familiarity aoa acquisition "
     "pleasantness humor humour iconicity socialness meaningfulness tabooness offensiveness boi "
-    "anger fear joy sadness disgust happiness surprise trust anticipation vision visual hearing "
-    "auditory taste gustatory olfaction olfactory smell touch haptic interoception interoceptive "
     "valenz valencia activación"
 )
+# These are also categories of words.
+_NORMS = _DIMENSIONS | _words(
+    "anger fear joy sadness disgust happiness surprise trust anticipation vision visual hearing "
+    "auditory taste gustatory olfaction olfactory smell touch haptic interoception interoceptive"
+)
 _ASIDE = re.compile(
-    r"instr\w*|fixation|fix|prac|pract\w*|train(?:ing)?|examples?|demo\w*|warmup|welcome|consent|"
-    r"debrief\w*|feedback|break|pause|attention|catch|check|preload|fullscreen|continue|"
-    r"intro(?:duction)?|goodbye|thanks?|temp|blank|iti|questionnaire"
+    r"instr|instruct\w*|fixation|fix|pract?|practi[cs]e|training|examples?|demo|demographics?|"
+    r"warmup|welcome|consent|debrief\w*|feedback|break|pause|attention|catch|check|preload|"
+    r"fullscreen|continue|intro(?:duction)?|goodbye|thanks?|temp|blank|iti|questionnaire"
 )
 _PRACTICE = re.compile(r"prac|practi[cs]e|training|warmup")
 
@@ -64,6 +67,10 @@ def rater_rank(name: str) -> int | None:
     if parts & _RATER and parts <= _RATER | _OF_RATER:
         return 0 if "private" in parts else 1  # Gorilla's public IDs may be blinded.
     return 2 + _SESSIONS.index(_letters(name)) if _letters(name) in _SESSIONS else None
+
+
+def names_rater(name: str) -> bool:
+    return rater_rank(name) in (0, 1)
 
 
 def word_rank(name: str) -> int | None:
@@ -95,7 +102,7 @@ def is_answer(name: str) -> bool:
 def is_time(name: str) -> bool:
     """Whether a column has the time that each answer took."""
     parts = name_parts(name)
-    if "log" in parts or parts in ([], ["time"], ["duration"]):
+    if {"log", "z", "avg", "total"} & set(parts) or parts in ([], ["time"], ["duration"]):
         return False
     return "rt" in parts or (not _TIME.isdisjoint(parts) and set(parts) <= _TIME | _OF_TIME)
 
@@ -127,6 +134,11 @@ def norm_named(text: str) -> str | None:
 def are_norms(labels: Iterable[str]) -> bool:
     """Whether they mention several usual norms."""
     return len(set(map(norm_named, labels)) - {None}) > 1
+
+
+def are_dimensions(labels: Iterable[str]) -> bool:
+    """Whether several are the names of norms, and not of categories such as words for fear."""
+    return len(_DIMENSIONS.intersection(map(_letters, labels))) > 1
 
 
 def is_aside(label: str) -> bool:

@@ -36,7 +36,9 @@ def _rater_column(grid: Grid, request: Request) -> str | None:
         headed = rank is not None or name in ("", "Unnamed: 0")
         if different == len(sheet) and (text or headed):
             return name
-        if rank in (0, 1) and (text or (position == 0 and 4 * different > len(sheet))):
+        if vocabulary.names_rater(name) and (
+            text or (position == 0 and 4 * different > len(sheet))
+        ):
             return name
     return None
 
@@ -50,7 +52,7 @@ def _norm_column(grid: Grid, request: Request, key: str | None) -> str | None:
     for name in (sheet.names[p] for p in np.flatnonzero(grid.texts) if sheet.names[p] != key):
         labels = sheet[name].present
         explains = repeated and not repeat_share(pairs(sheet[key], sheet[name]))
-        if 1 < len(labels) <= len(sheet) / 2 and (explains or vocabulary.are_norms(labels)):
+        if 1 < len(labels) <= len(sheet) / 2 and (explains or vocabulary.are_dimensions(labels)):
             return name
     return None
 
@@ -128,8 +130,8 @@ def _blocks(
     return blocks, [names[p] for p in free if p not in used and grid.is_question(p)]
 
 
-def read_wide(table: Table, request: Request, by_rater: bool, prefix: str = "") -> Trials:
-    """`by_rater` if a row is a rater. Raters without a name get the `prefix` and their number."""
+def read_wide(table: Table, request: Request, by_rater: bool, file: str = "") -> Trials:
+    """`by_rater` if a row is a rater. Nameless raters are called after `file` and their row."""
     sheet = logs.matching_rows(Sheet([table], table.source), request.where)
     sheet, left_out = _real_responses(sheet, request)
     grid = Grid(sheet, request.missing)
@@ -144,7 +146,10 @@ def read_wide(table: Table, request: Request, by_rater: bool, prefix: str = "") 
     left_out += [f"the columns {examples(unused, 8)}"] if unused else []
 
     numbers = np.arange(len(sheet))
-    names = (f"{prefix}{row + 1}" for row in (numbers if sheet.rows is None else sheet.rows))
+    places = (numbers if sheet.rows is None else sheet.rows) + 1
+    names = (
+        [file] if file and len(table.lines) == 1 else [f"{file}:{n}".lstrip(":") for n in places]
+    )
     down = Column.labelled(names, numbers) if key is None else sheet[key].as_words(table).compact()
     items = {position: item for block in blocks.values() for position, item in block.items()}
     across = Column.labelled(items.values(), np.arange(len(items))).as_words(table)
