@@ -55,6 +55,8 @@ def test_word_lists_as_people_save_them(tmp_path, name, content):
         ('"\n,\n:)\n#tag\n', ['"', ",", ":)", "#tag"]),
         ("joy, calm, sad\nice cream, tea\n", ["joy", "calm", "sad", "ice cream", "tea"]),
         ("the 120\nof 80\nand 75\n", ["the", "of", "and"]),
+        ("joy woe tea mud art fun", ["joy", "woe", "tea", "mud", "art", "fun"]),
+        ("kick the bucket", ["kick the bucket"]),
     ],
 )
 def test_plain_lists(tmp_path, text, words):

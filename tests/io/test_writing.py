@@ -7,6 +7,7 @@ from itertools import repeat
 import numpy as np
 import openpyxl
 import pandas as pd
+import pyarrow as pa
 import pytest
 
 from affectcore import InputError, read_ratings
@@ -133,3 +134,9 @@ def test_every_short_number_is_spelled_exactly_and_in_order(tmp_path, monkeypatc
     values = np.concatenate([np.arange(-30_000, 90_000), [10_239_999, -10_239_999]]) / 1e4
     write_table(pd.DataFrame({"x": values}), tmp_path / "t.csv")
     assert (tmp_path / "t.csv").read_text().split()[1:] == [f"{x:.10g}" for x in values]
+
+
+def test_signed_numbers_in_text_pass_through_unchanged(capfd):
+    cells = ["-.5", "-1e-3", "+2", "-5.", "-12%"]
+    write_table(pa.table({"z": cells}), None)
+    assert capfd.readouterr().out.split() == ["z", *cells]

@@ -199,3 +199,51 @@ def test_bad_files_are_named(read, monkeypatch, name, content, options, message)
     monkeypatch.setattr(decoding, "BLOCK_BYTES", 100)
     with pytest.raises(ac.InputError, match=message):
         read(content, name, **options)
+
+
+def test_a_survey_export_has_three_header_rows_and_its_consent_form_is_no_text(read):
+    consent = "I have read the notes and I agree to take part in this study"
+    columns, found = read(
+        "StartDate,Q0,Q1\nStart Date,Consent,How was the meal?\n"
+        + ",".join(['"{""ImportId"":""x""}"'] * 3)
+        + f"\n2024-01-02,{consent},awful soup\n2024-01-03,{consent},it was good\n"
+    )
+    assert columns[found] == columns["Q1"] == ["awful soup", "it was good"]
+
+
+def test_commas_and_a_likely_word_make_no_table_of_lines(read):
+    texts = ["Great,review", "Awful,never again"]
+    assert read("\n".join(texts), "a.txt")[0]["text"] == texts
+
+
+RICH = ["so ", {"type": "bold", "text": "awful"}]
+PROFILE = {"users": [{"description": "I enjoy long walks and tasty soup"}]}
+
+
+@pytest.mark.parametrize(
+    ("records", "column", "indent"),
+    [
+        ([{"text": "good"}, {"text": RICH}], None, None),
+        ([{"text": "good"}, {"text": "so…", "extended_tweet": {"full_text": "so awful"}}], None, 1),
+        ([{"data": {"text": t}, "includes": PROFILE} for t in ("good", RICH)], "data.text", None),
+        ([{"data": [{"text": "good"}, {"text": "so awful"}], "meta": {}}], "data.text", None),
+        (
+            [{"name": "Our chat", "messages": [{"text": "good"}, {"text": RICH}]}],
+            "messages.text",
+            1,
+        ),
+    ],
+)
+def test_nested_json(read, records, column, indent):
+    content = "\n".join(json.dumps(record, indent=indent) for record in records)
+    columns, found = read(content, "a.json", column=column)
+    assert columns[found] == ["good", "so awful"]
+    for wrong in [None, column.split(".")[0]] if column else []:
+        with pytest.raises(ac.InputError, match=f"'{column}'"):
+            read(content, "a.json", column=wrong)
+
+
+def test_a_line_is_named_rightly_after_texts_of_several_lines(read, monkeypatch):
+    monkeypatch.setattr(decoding, "BLOCK_BYTES", 1 << 12)
+    with pytest.raises(ac.InputError, match="line 30002: wrong number"):
+        read("id,text\n" + '1,"a\nb\nc"\n' * 10_000 + "2,well, good\n")

@@ -108,7 +108,8 @@ def _joined(header_rows: Sequence[Cells]) -> list[str]:
 def _suffices(row: Cells, numeric: list[int]) -> bool:
     """Whether one row tells the columns of numbers apart."""
     names = [plain(row[p]) for p in numeric if p > 0 or row[p]]
-    return all(names) and len(set(names)) == len(names) and _STATISTICS.isdisjoint(names)
+    bare = _STATISTICS.issuperset(names) or "m" in names or "mean" in names  # Of what?
+    return all(names) and len(set(names)) == len(names) and not bare
 
 
 def _is_unlike(row: Cells, below: Sequence[Cells]) -> bool:

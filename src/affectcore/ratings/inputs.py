@@ -1,7 +1,9 @@
 """The two ways in: `read_ratings` for users, and `as_ratings` for whatever they pass us."""
 
+import os
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from pathlib import Path
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -11,14 +13,19 @@ import pyarrow as pa
 from affectcore._runtime.errors import InputError
 from affectcore._runtime.outputs import PathLike
 from affectcore.io.numbers import split_codes
+from affectcore.ratings.aggregation import aggregate, raw_ratings
+from affectcore.ratings.catalogue import named_set
 from affectcore.ratings.cleaning import Columns, wanted_columns
 from affectcore.ratings.origin import remembering
 from affectcore.ratings.ratings import Ratings
 from affectcore.ratings.reading import Request, Scale, read_numbers, refuse_off_scale
 from affectcore.ratings.sources import open_source
+from affectcore.ratings.study import Study
 from affectcore.words.languages import language_code, tell_language
 
-RatingsLike: TypeAlias = "Ratings | pd.DataFrame | pd.Series[Any] | Mapping[str, Any] | PathLike"
+RatingsLike: TypeAlias = (
+    "Ratings | Study | pd.DataFrame | pd.Series[Any] | Mapping[str, Any] | PathLike"
+)
 
 
 def read_ratings(
@@ -99,16 +106,32 @@ def as_ratings(
 ) -> Ratings:
     """Human ratings, with their scale and language settled. The options are `read_ratings`'s.
 
-    Unless `columns` names them, only norms are taken. A value off the `scale` is refused, and so
-    is a wild one where no scale is known. The language is the given one, a published set's, or
-    is told from the words; `likely_language` stands where they do not clearly say otherwise.
+    Unless `columns` names them, only norms are taken. Raw trials are averaged by `aggregate`. A
+    value off the `scale` is refused, and so is a wild one where no scale is known. The language is
+    the given one, a published set's, or is told from the words; `likely_language` stands where
+    they do not clearly say otherwise.
     """
     wanted, bounds = wanted_columns(columns), None if scale is None else _checked(scale)
     request = Request("norms", wanted, word_column, bounds, missing, absent_as_zero=absent_as_zero)
-    if isinstance(ratings, Ratings):
-        given = _adjusted(ratings, request)
+    if isinstance(ratings, str | os.PathLike) and Path(ratings).is_dir() and not named_set(ratings):
+        given = aggregate(
+            ratings,
+            scale=bounds,
+            missing=missing,
+            word_column=word_column,
+            columns=wanted,
+            encoding=encoding,
+        ).as_ratings()
+    elif isinstance(ratings, Ratings | Study):
+        given = _adjusted(ratings.as_ratings() if isinstance(ratings, Study) else ratings, request)
     else:
-        given = read_numbers(open_source(ratings, wanted, word_column, encoding), request)
+        source = open_source(ratings, wanted, word_column, encoding)
+        raw = (
+            None
+            if source.known
+            else raw_ratings(source.table, wanted, word_column, scale=bounds, missing=missing)
+        )
+        given = raw or read_numbers(source, request)
     if language is None and given.language is None:
         likely = likely_language and language_code(likely_language)
         language = tell_language(given.means.index.tolist(), likely)

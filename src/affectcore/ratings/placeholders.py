@@ -13,6 +13,7 @@ from affectcore._runtime.errors import InputError, examples, notify
 _MISSING_CODES = [99, 999, 9999]  # With either sign.
 _LARGEST_RATING = 10
 _FEWEST_RATINGS = 10
+_ENOUGH = 20  # Values that show a scale's range.
 _USUAL_CODES = [9, 77, 88, 98, 99, 777, 888, 998, 999, 9999, 99999]  # With either sign.
 
 _STATISTICS: dict[str, list[Callable[[Floats], Any]]] = {
@@ -45,43 +46,47 @@ def without_missing_codes(columns: Mapping[str, Floats], source: str) -> dict[st
     return cleaned
 
 
-def _first_wild(ordered: Floats, sign: int) -> float | None:
-    """The least of the top values that stand apart. Times `sign`, values are as in the table."""
-    count = len(ordered)
-    gaps = np.diff(ordered)
-    reach = ordered[:-1] - ordered[0]  # The range of the values below each gap.
-    apart = (gaps > reach / 100) & (reach > 0)
-    apart[: max(count // 2, 5) - 1] = False
-    for last in np.flatnonzero(apart):
-        rest, gap, value = ordered[: last + 1], gaps[last], sign * ordered[last + 1]
-        # A few values make up the range of counts and the like, and the largest may be any size.
-        tail = rest[-1] - rest[-1 - min(len(rest) // 3, 10)]
-        skewed = rest[len(rest) // 2] - rest[0] < 0.15 * reach[last] and tail > 0.4 * reach[last]
+def _is_negative_code(ordered: Floats) -> bool:
+    """Whether the lowest value is -1, -99 or the like, where nothing else is negative."""
+    if -ordered[0] not in [1, *_USUAL_CODES]:
+        return False
+    rest = ordered[ordered > ordered[0]]
+    if len(rest) < _ENOUGH or rest[0] < 0 or len(np.unique(rest)) < 4:
+        return False
+    return bool(ordered[0] < -1 or rest[0] > 0 or rest[-1] > 5 or (rest % 1).any())  # Not -1 to 3.
+
+
+def _first_apart(ordered: Floats) -> float | None:
+    """The least of the top values that a wide gap parts from the rest."""
+    gaps, ranges = np.diff(ordered), ordered[:-1] - ordered[0]
+    for last in np.flatnonzero((gaps > ranges / 4) & (ranges > 0)):
+        rest, above, gap = ordered[: last + 1], ordered[last + 1 :], gaps[last] / ranges[last]
+        is_code = above[0] == above[-1] and abs(above[0]) in _USUAL_CODES
+        few = len(above) <= max(len(ordered) // 10, 1) and above[-1] - above[0] < 10 * gaps[last]
+        if len(rest) < 5 or not (is_code or few):
+            continue
+        # Among counts and the like, a few values make up the range, and the next may be any size.
+        middle, near_top = (
+            rest[[len(rest) // 2, -1 - min(len(rest) // 3, 10)]] - rest[0]
+        ) / ranges[last]
+        short = max(-rest[0], rest[-1]) <= _LARGEST_RATING and len(rest) >= _ENOUGH
+        if middle < 0.25 and near_top < 0.6 and not ((is_code or short) and gap > 4):
+            continue
         # Few values, or few steps of a scale, say little about its range.
-        sure = len(rest) >= 20 and np.count_nonzero(gaps[:last]) >= 3
-        few = count - len(rest) <= max(count // 10, 1)
-        is_code = ordered[last + 1] == ordered[-1] and (abs(value) in _USUAL_CODES or value == -1)
-        if (
-            is_code
-            and value < 0 <= -rest[-1]
-            and sure
-            and gap > np.median(gaps[:last][gaps[:last] > 0]) * 1.5
-            and (value < -1 or gap >= 1.5 or reach[last] > 2)
-        ):
-            return float(value)  # Such as -1 where nothing else is negative.
-        if is_code and sure and not skewed and gap > max(reach[last] / 4, 1.5 * gaps[:last].max()):
-            return float(value)
-        if (few or is_code) and not skewed and gap > (1.5 if sure else 8) * reach[last]:
-            return float(value)
+        sure = len(rest) >= _ENOUGH and np.count_nonzero(gaps[:last]) >= 3
+        lone_code = sure and is_code and gaps[last] > 1.5 * gaps[:last].max()
+        if lone_code or gap > (1.5 if sure else 8):
+            return float(above[0])
     return None
 
 
 def refuse_wild(words: pa.Array, norm: str, values: Floats, source: str) -> None:
     """Refuse a value that lies far off all others, as 521 does among ratings from 1 to 9."""
     ordered = np.sort(values[~np.isnan(values)])
-    for sign in (1, -1) if len(ordered) > 5 else ():
-        if (limit := _first_wild(sign * ordered[::sign], sign)) is not None:
-            wild = sign * values >= sign * limit
+    for sign in (1, -1) if len(ordered) else ():
+        coded = sign < 0 and _is_negative_code(ordered)
+        if (limit := -ordered[0] if coded else _first_apart(sign * ordered[::sign])) is not None:
+            wild = sign * values >= limit
             row, rest = int(wild.argmax()), values[~wild]
             others = f" ({wild.sum():,} words have such values)" if wild.sum() > 1 else ""
             raise InputError(

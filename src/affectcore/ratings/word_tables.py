@@ -9,6 +9,7 @@ from affectcore.ratings.inputs import RatingsLike
 from affectcore.ratings.ratings import Ratings
 from affectcore.ratings.reading import Request, read_numbers
 from affectcore.ratings.sources import open_source
+from affectcore.ratings.study import Study
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,6 +44,7 @@ def as_word_table(
     if isinstance(source, WordTable):
         return source
     wanted = wanted_columns(columns)
+    source = source.as_ratings() if isinstance(source, Study) else source
     if isinstance(source, Ratings):
         read = source.picked(wanted) if wanted else source
     else:
