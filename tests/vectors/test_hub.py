@@ -3,6 +3,7 @@
 import io
 import pickle
 import shutil
+import threading
 import zipfile
 from contextlib import nullcontext
 from types import SimpleNamespace
@@ -77,6 +78,22 @@ def test_a_large_download_states_its_size_and_shows_progress(hub, capsys):
     shares = tasks["Downloading org/repo (25 MB)"]
     assert shares == sorted(shares)
     assert shares[-1] == 1
+
+
+def test_a_slow_download_says_how_far_it_has_come(hub, monkeypatch, capsys):
+    def half_way(*_, tqdm_class, **__):
+        tqdm_class(unit="B").update(9)
+        assert reported.wait(10)
+        raise ConnectionError
+
+    hub.add("org/repo", {"vectors.txt": ROWS + b"\n"})
+    monkeypatch.setattr("huggingface_hub.snapshot_download", half_way)
+    monkeypatch.setattr("affectcore.vectors.hub._SECONDS_PER_LINE", 0)
+    reported = threading.Event()
+    listener = listening(lambda _: nullcontext(lambda share: share and reported.set()))
+    with listener, pytest.raises(InputError, match="Cannot download hf:org/repo"):
+        load_vectors("hf:org/repo#file=vectors.txt")
+    assert capsys.readouterr().err == "Downloading org/repo (1 MB): 50%\n"
 
 
 def test_a_download_that_cannot_fit_is_refused(hub, monkeypatch):

@@ -5,6 +5,7 @@ import json
 import re
 import shutil
 import sys
+import time
 from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager, suppress
@@ -22,6 +23,7 @@ _NAME = re.compile(r"(?:\w[\w.-]*/)?\w[\w.-]*")
 _COMMIT = re.compile(r"[0-9a-f]{40}")
 _TIMEOUT_SECONDS = 15
 _ANNOUNCED_BYTES = 20_000_000
+_SECONDS_PER_LINE = 10
 
 
 class Refused(InputError):
@@ -170,7 +172,7 @@ class Repository:
 def _transfer(name: str, commit: str, files: list[str], size: int, label: str) -> None:
     """On a thread of its own, as snapshot_download would sit out a Ctrl-C until a file ends."""
     from huggingface_hub import snapshot_download
-    from tqdm import tqdm
+    from huggingface_hub.utils.tqdm import tqdm
 
     abandoned = Event()
     received = [0]
@@ -192,9 +194,14 @@ def _transfer(name: str, commit: str, files: list[str], size: int, label: str) -
         download = pool.submit(
             snapshot_download, name, revision=commit, allow_patterns=patterns, tqdm_class=Counter
         )
+        said_at, said_share = time.monotonic(), 0.0
         try:
             while wait([download], timeout=0.1).not_done:
-                report(min(received[0] / max(size, 1), 1))
+                report(share := min(received[0] / max(size, 1), 1))
+                # Notebooks, scripts and logs have no bar.
+                if share >= said_share + 0.1 and time.monotonic() >= said_at + _SECONDS_PER_LINE:
+                    print(f"{label}: {share:.0%}", file=sys.stderr)
+                    said_at, said_share = time.monotonic(), share
         finally:
             abandoned.set()
         download.result()

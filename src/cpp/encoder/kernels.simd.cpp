@@ -133,7 +133,7 @@ __attribute__((noinline)) void add_byte_products(const Segment* weights, const R
     Sums sums[kRows * kStrips];
 #pragma GCC unroll 24
     for (size_t i = 0; i < kRows * kStrips; ++i) sums[i] = x[i % kStrips * segments].start;
-#pragma GCC unroll 16
+#pragma GCC unroll 4
     for (size_t quad = 0; quad < kQuads; ++quad) {
 #pragma GCC unroll 24
       for (size_t i = 0; i < kRows * kStrips; ++i) {

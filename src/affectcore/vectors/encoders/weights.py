@@ -24,7 +24,7 @@ class Tensor:
         self._path, self._start, self._kind, self.shape = path, start, kind, shape
 
     def read(self) -> Float32s:
-        return self._read([0], self.shape)[0]
+        return self._read([0], self.shape).reshape(self.shape)
 
     def rows(self, numbers: Indices) -> Float32s:
         """`self.read()[numbers]`, for a table too large to read whole."""
