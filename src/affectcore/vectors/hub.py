@@ -177,10 +177,11 @@ def _transfer(name: str, commit: str, files: list[str], size: int, label: str) -
     abandoned = Event()
     received = [0]
 
-    class Counter(tqdm):  # type: ignore[misc]
+    class Counter(tqdm):
         def __init__(self, *arguments: Any, **settings: Any) -> None:
             self._counts_bytes, self._count = settings.get("unit") == "B", 0
-            super().__init__(*arguments, total=settings.get("total"), disable=True)
+            total = settings.get("total")
+            super().__init__(*arguments, total=total, disable=True)  # type: ignore[no-untyped-call]
 
         def update(self, n: int = 1) -> None:
             if abandoned.is_set():
