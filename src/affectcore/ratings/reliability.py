@@ -123,7 +123,7 @@ def split_half(matrix: RatingMatrix) -> Estimate:
     words = int((counts > 1).sum())
     if words < _FEWEST_WORDS:
         return _UNKNOWN
-    splits = int(np.clip(1_000_000 // words, 10, 1000))  # With many words, splits hardly differ.
+    splits = int(np.clip(100_000 // words, 10, 1000))  # With many words, splits hardly differ.
     sums = np.zeros((5, splits))
     for count in np.unique(counts[counts > 1]).tolist():
         ratings = matrix.values.data[starts[:-1][counts == count, None] + np.arange(count)]

@@ -13,6 +13,7 @@ from affectcore.ratings.trials.roles import raters_of, usual_seconds
 from affectcore.ratings.trials.sheet import Column, Sheet
 
 _ENDS = ({"best", "most"}, {"worst", "least"})
+_END = re.compile("best|worst|most|least")
 _BESIDE = {"item", "word", "choice", "chosen", "answer", "response", "option", "term", "is"}
 _OPTION = re.compile(
     r"(?:.*\W)?(?:option|opt|item|word|choice|alt|alternative|stim|stimulus|term|w|o)"
@@ -23,7 +24,7 @@ _OPTION = re.compile(
 
 def choice_columns(names: list[str]) -> list[str] | None:
     """The columns of the best word, the worst and the options, if the table has them."""
-    ends = [name for name in names if re.search("best|worst|most|least", name, re.IGNORECASE)]
+    ends = [name for name in names if _END.search(name.lower())]
     parts = {name: set(name_parts(name)) - _BESIDE for name in ends}
     best, worst = ([n for n in ends if len(parts[n]) == 1 and parts[n] <= end] for end in _ENDS)
     # In a table with a column for each word, these are rated words and no options stand by.

@@ -69,9 +69,9 @@ def _without_frame(texts: list[str]) -> list[str]:
 
 def split_headings(headings: Sequence[str]) -> list[Split]:
     """Each heading's question ("" if it has none) and item."""
+    if 10 * sum(map(str.isalpha, headings)) > 9 * len(headings):
+        return [("", heading) for heading in headings]
     texts = {at: " ".join(heading.split()) for at, heading in enumerate(headings)}
-    if 10 * sum(map(str.isalpha, texts.values())) > 9 * len(texts):
-        return [("", text) for text in texts.values()]
     found: dict[int, Split] = {}
     for separator in [*_SEPARATORS, *_IN_NAMES]:
         rest = {at: text for at, text in texts.items() if at not in found}

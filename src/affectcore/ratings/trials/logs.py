@@ -29,7 +29,7 @@ _TAG = re.compile(r"</?[a-zA-Z][^<>]*>")
 
 def tool_of(names: list[str]) -> str | None:
     """The program that wrote a log with these columns."""
-    known = set(map(plain, names))
+    known = set(map(str.lower, names))
     if any(name.endswith(".thisTrialN") for name in names):
         return "PsychoPy"
     return next((tool for tool, marks in _TOOLS.items() if marks <= known), None)

@@ -152,4 +152,4 @@ def is_practice(name: str) -> bool:
 
 def is_wordlike(text: str) -> bool:
     """As opposed to a sentence."""
-    return len(text.split()) <= 4 and not text.endswith(("?", "!", ":", ".")) and bool(text)
+    return bool(text) and text.count(" ") < 4 and text[-1] not in "?!:."
