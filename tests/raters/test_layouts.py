@@ -155,6 +155,21 @@ def test_what_is_known_of_raters_is_not_a_word(read, valence, check):
     assert "'age', 'gender', 'hand'" in study.understood
 
 
+@pytest.mark.filterwarnings("error")
+def test_a_spreadsheets_closing_rows(read, valence, check):
+    valence = pd.concat([valence.drop("mean"), valence.loc[["mean"]]])
+    check(read(valence), rating=valence)
+    for table in (valence, valence.T):
+        closing = pd.DataFrame({"Average": table.mean(), "Total": table.sum()}).T
+        check(read(pd.concat([table, closing]).rename_axis(table.index.name)), rating=valence)
+
+
+def test_capitals_are_mentioned(read, trials):
+    trials.loc[0, "word"] = "APPLE"
+    with pytest.warns(Notice, match=r"only in capitals.*'APPLE', 'apple'"):
+        assert read(trials).ratings.loc["apple", "rating_n"] == 7
+
+
 def test_a_word_that_few_know(read, valence, check):
     wide = valence.T.astype(object)
     wide.iloc[:6, 4] = "x"

@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from affectcore._runtime.arrays import Mask
 from affectcore._runtime.errors import InputError, examples, notify
 from affectcore.io import Table
 from affectcore.ratings import best_worst
@@ -81,6 +82,18 @@ def _description(trials: Trials, source: str, matrices: Mapping[str, RatingMatri
     return f"Read {source} as {trials.layout}. It has {amounts}.{left_out}"
 
 
+def _mention_words(words: "pd.Index[str]", rated: Mask) -> None:
+    if len(unrated := words[~rated & (words != "")]):
+        notify(
+            f"Words with no usable rating were left out ({len(unrated):,}): {examples(unrated)}."
+        )
+    lowered = words[rated].str.lower()
+    if not lowered.is_unique:
+        twins = words[rated][lowered.duplicated(keep=False)]
+        twins = twins[twins.str.lower().argsort(kind="stable")]
+        notify(f"Words that differ only in capitals were kept apart: {examples(twins, 6)}.")
+
+
 def _study(
     trials: Trials,
     source: str,
@@ -127,10 +140,7 @@ def _study(
         for part in range(3)
     )
     rated = means.notna().any(axis=1)
-    if len(unrated := words[~rated & (words != "")]):
-        notify(
-            f"Words with no usable rating were left out ({len(unrated):,}): {examples(unrated)}."
-        )
+    _mention_words(words, rated.to_numpy())
     counts = counts.where(counts > 0)
     norms = Ratings(means[rated], sds[rated], counts[rated], scales, Path(source).name or source)
 

@@ -4,7 +4,6 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -19,8 +18,12 @@ from affectcore.ratings.trials.headings import split_headings
 from affectcore.ratings.trials.records import UNNAMED
 from affectcore.ratings.trials.sheet import Column, Sheet, decimal_mark
 
-# Qualtrics's timers, orders of display and boxes for other answers.
-_NOT_ANSWERS = re.compile(r"(_(First Click|Last Click|Page Submit|Click Count|TEXT|DO)|_DO_.*)$")
+# What Qualtrics records of each response; its timers, orders of display and boxes for text.
+_NOT_ANSWERS = re.compile(
+    r"(Start|End|Recorded)Date|Status|IPAddress|Progress|Duration\W+in seconds\W|Finished|"
+    r"Response(Id|ID|Set)|Recipient\w+|External\w+|Location\w+|DistributionChannel|UserLanguage|"
+    r"Q_[A-Z]\w+|.*_(First Click|Last Click|Page Submit|Click Count|TEXT|DO|DO_.*)"
+)
 _QUESTION_ID = re.compile(r"(\d+_)?Q\d[\d_.]*")
 _EDGE = 30  # What is not a rating stands among a table's first or last columns.
 _MOST_ASIDE = 12
@@ -61,15 +64,9 @@ class Grid:
         has_text = points.parsed.bad[codes].any(axis=1)
         self.texts: Mask = np.asarray(has_text & np.isnan(self.values).all(axis=1))
 
-    @cached_property
-    def _first_question(self) -> int:
-        names = self.table.names
-        return names.index("UserLanguage") + 1 if "UserLanguage" in names else 0
-
     def is_question(self, position: int) -> bool:
         """As opposed to a column that Qualtrics adds."""
-        own = position < self._first_question or _NOT_ANSWERS.search(self.table.names[position])
-        return not (self.is_survey and own)
+        return not (self.is_survey and _NOT_ANSWERS.fullmatch(self.table.names[position]))
 
     def on_scale(self, positions: list[int]) -> dict[int, bool]:
         """Whether each column's numbers lie where most of these columns' numbers do."""
@@ -90,7 +87,8 @@ def _about_raters(grid: Grid, positions: list[int]) -> set[int]:
         at_edge = True
         for position in side:
             name = grid.headings[position]
-            usual = vocabulary.is_about_rater(name) or vocabulary.is_statistic(name)
+            averaged = vocabulary.is_statistic(name) and np.nansum(grid.values[position] % 1) > 0
+            usual = vocabulary.is_about_rater(name) or averaged
             counter = vocabulary.is_bookkeeping(name)
             # A table with nothing but words has no room for facts about its raters.
             likely = (usual or (counter and not name.isalpha())) and grid.has_ids
@@ -151,8 +149,8 @@ def _is_of_words(question: str, block: Block) -> bool:
 def word_blocks(grid: Grid, free: list[int], named: bool) -> Blocks:
     """The columns that are rated words, of those that are `free` or that the user has `named`."""
     names = grid.table.names
+    free = free if named else list(filter(grid.is_question, free))
     if grid.table.questions and not named:
-        free = [p for p in free if grid.is_question(p)]
         free = [p for p in free if names[p].isalpha() or not vocabulary.is_practice(names[p])]
         free = [p for p in free if grid.headings[p] != names[p]] or free  # Embedded data.
     questions: Blocks = defaultdict(dict)
@@ -180,11 +178,14 @@ def word_blocks(grid: Grid, free: list[int], named: bool) -> Blocks:
             f"{examples(names, 8)}. Ratings must be numbers, so export a survey with numeric "
             "values, not with the choices' text."
         )
-    if sum(bool(_QUESTION_ID.fullmatch(grid.headings[p])) for p in free) > largest / 2:
+    coded = (h for h in map(grid.headings.__getitem__, free) if not h.isalpha())
+    if (
+        sum(bool(_QUESTION_ID.fullmatch(h)) or vocabulary.is_rater_code(h) for h in coded)
+        > largest / 2
+    ):
         raise InputError(
-            f"The headings of {grid.table.source} are the numbers of questions, not words. Use "
-            "the export that has the questions' text in its second row, or head each column with "
-            "its word."
+            f"Found no words in {grid.table.source}: its headings number questions or raters. Use "
+            "the export that has the questions' text in its second row, or add the words."
         )
     of_words = {text: block for text, block in questions.items() if _is_of_words(text, block)}
     return _norms(grid, of_words or questions)

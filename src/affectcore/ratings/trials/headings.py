@@ -11,7 +11,7 @@ _FEWEST = 3  # Columns that make a block.
 _MOST_TOKENS = 200
 _TOKEN = re.compile(r"[\w'’-]+|.", re.DOTALL)
 # Qualtrics's matrices and loops; Google Forms and LimeSurvey; quotes; questions; column names.
-_SEPARATORS = [r" - ", r" ?\[([^\[\]]+)\]$", r'["“«]([^"“”«»]+)["”»]', r"[?:]\s+"]
+_SEPARATORS = [r" [-–—] ", r" ?\[([^\[\]]+)\]$", r'["“«]([^"“”«»]+)["”»]', r"[?:]\s+"]
 _IN_NAMES = [r"_", r"\.", r":"]
 
 Split = tuple[str, str]  # The question, and the item.

@@ -1,5 +1,6 @@
 """Tables with a row for each rater and a column for each word, or the other way round."""
 
+import re
 from collections.abc import Iterator
 
 import numpy as np
@@ -15,7 +16,8 @@ from affectcore.ratings.trials.records import Answers, Request, Trials
 from affectcore.ratings.trials.roles import rater_columns, word_column
 from affectcore.ratings.trials.sheet import Column, Sheet, pairs, repeat_share
 
-_DURATIONS = ("duration (in seconds)", "duration", "interviewtime", "time_sum")
+_DURATION = re.compile(r"duration(\W+in seconds\W)?|interviewtime|time_sum", re.IGNORECASE)
+_SUMMARIES = {"mean", "means", "average", "avg", "median", "sd", "stdev", "total", "sum", "count"}
 # Qualtrics's Status, as a number or as text.
 _NOT_RESPONSES = {"1", "2", "8", "9", "12", "17", "survey preview", "survey test", "spam"}
 
@@ -64,7 +66,7 @@ def _seconds(
     if request.time_column:
         times = sheet.numbers(sheet.find(request.time_column))
     else:
-        found = (sheet.numbers(name) for name in sheet.names if plain(name) in _DURATIONS)
+        found = (sheet.numbers(name) for name in sheet.names if _DURATION.fullmatch(name))
         # Few seconds would be the ratings of the word "duration".
         times = next((each for each in found if np.nanmax(each, initial=0) > 100), np.empty(0))
     if not len(times):
@@ -81,6 +83,18 @@ def _real_responses(sheet: Sheet, request: Request) -> tuple[Sheet, list[str]]:
     if unreal.all() or not unreal.any():
         return sheet, []
     return sheet.only(~unreal), [f"previews, tests or spam ({unreal.sum():,})"]
+
+
+def _summary_rows(values: Floats, labels: Column, by_rater: bool) -> Mask:
+    """Closing rows such as "Mean". That is also a word, whose ratings look like the others."""
+    summaries = np.zeros(len(labels.codes), bool)
+    for row in range(len(summaries) - 1, 1, -1):
+        if plain(labels.labels[labels.codes[row]]) not in _SUMMARIES:
+            break
+        own, above = values[:, row], values[:, : min(row, 1000)]
+        fractional = np.nan_to_num(own % 1).any() and not np.nan_to_num(above[:, :2] % 1).any()
+        summaries[row] = by_rater or fractional or (own > 2 * np.nanmax(above, initial=1)).any()
+    return summaries
 
 
 def _parts(blocks: Blocks, labels: Column | None, rows: Mask) -> Iterator[tuple[str, str, Indices]]:
@@ -154,12 +168,17 @@ def read_wide(table: Table, request: Request, by_rater: bool, file: str = "") ->
     items = {position: item for block in blocks.values() for position, item in block.items()}
     across = Column.labelled(items.values(), np.arange(len(items))).as_words(table)
     item_codes = dict(zip(items, across.codes.tolist(), strict=True))
-    if not (filled := down.rows_with(bool)).all():
+    values, filled = grid.values[list(items)], down.rows_with(bool)
+    if (nameless := ~filled & ~np.isnan(values).all(axis=0)).any():
         if by_rater:
-            raise InputError(
-                f"{sheet.place(int(filled.argmin()), key or '')}: the rater has no name."
-            )
-        left_out.append(f"rows without a word ({np.sum(~filled):,})")
+            place = sheet.place(int(nameless.argmax()), key or "")
+            raise InputError(f"{place}: the rater has no name. Fill it in, or delete the row.")
+        left_out.append(f"rows without a word ({nameless.sum():,})")
+    if (summaries := _summary_rows(values, down, by_rater)).any():
+        left_out.append(f"the closing rows {examples(down.take(summaries).present)}")
+        filled &= ~summaries
+        down = Column.labelled([*down.labels, ""], np.where(summaries, -1, down.codes))
+        down = down.compact()
 
     parts = list(_parts(blocks, sheet[label] if label else None, filled))
     norms = [norm for norm, _, _ in parts]
