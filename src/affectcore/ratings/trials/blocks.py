@@ -87,7 +87,9 @@ def _about_raters(grid: Grid, positions: list[int]) -> set[int]:
         at_edge = True
         for position in side:
             name = grid.headings[position]
-            averaged = vocabulary.is_statistic(name) and np.nansum(grid.values[position] % 1) > 0
+            averaged = (
+                vocabulary.is_statistic(name) and np.mean(grid.values[position] % 1 > 0) > 0.3
+            )
             usual = vocabulary.is_about_rater(name) or averaged
             counter = vocabulary.is_bookkeeping(name)
             # A table with nothing but words has no room for facts about its raters.
@@ -172,7 +174,7 @@ def word_blocks(grid: Grid, free: list[int], named: bool) -> Blocks:
     if 3 * len(questions.get("", ())) <= largest:
         questions.pop("", None)
     in_words[""] -= _EDGE
-    if not questions or max(in_words.values()) > largest:
+    if largest < 2 - named or not questions or max(in_words.values()) > largest:
         raise InputError(
             f"Found no columns of ratings in {grid.table.source}, whose columns are "
             f"{examples(names, 8)}. Ratings must be numbers, so export a survey with numeric "
