@@ -1,149 +1,178 @@
 """The default method's held-out accuracy: `python -m bench.accuracy [PART ...]`.
 
 Every figure is Pearson r on held-out words, with tuning inside the folds and no settings per set.
+Folds are drawn at random, as in the papers that we compare with, unless a row says otherwise.
 """
-
-import argparse
-import warnings
-from collections.abc import Iterable
 
 import numpy as np
 import pandas as pd
 
 import affectcore as ac
-from affectcore.model.defaults import MULTILINGUAL_VECTORS
-from affectcore.vectors import as_source
-from affectcore.words.lexical import LOG_FREQUENCY, lexical_covariates
-from bench.harness import BRYSBAERT, DATA, GLOVE, GOOGLE_NEWS, WARRINER, print_table
+from affectcore.model.cross_fitting import Design, cross_fit
+from affectcore.model.fitting import prepare
+from affectcore.model.settings import Settings
+from bench.harness import (
+    BRYSBAERT,
+    DATA,
+    DICTIONARIES,
+    DUTCH,
+    GLOVE,
+    GOOGLE_NEWS,
+    POLISH,
+    SPANISH,
+    WARRINER,
+    joined,
+    print_table,
+    run_parts,
+)
 
-MPNET = "hf:sentence-transformers/all-mpnet-base-v2"
-SPANISH, DUTCH = DATA / "norms/stadthagen-2017.csv", DATA / "norms/moors-2013.csv"
-AFFECT = ["valence", "arousal"]
-
-
-def joined(values: Iterable[float], form: str = ".3f") -> str:
-    return " / ".join(format(value, form).removeprefix("0") for value in values)
-
-
-def cross_validated(ratings: object, vectors: object, **options: object) -> list[str]:
-    scores = ac.cross_validate(ratings, vectors, ["gp"], **options).scores
-    return [f"{scores['n'].iloc[0]:,}", joined(scores["r"])]
-
-
-def with_glove(path: object) -> tuple[pd.DataFrame, ac.Vectors]:
-    ratings = ac.read_ratings(path)
-    vectors = ac.load_vectors(GLOVE, words=ratings.index)
-    return ratings[vectors.embed(ratings.index).found], vectors
+AFFECT, VAD = ["valence", "arousal"], ["valence", "arousal", "dominance"]
+GLASGOW = DATA / "norms/glasgow-2019.csv"
 
 
-def tested(train: pd.DataFrame, test: pd.DataFrame, vectors: object) -> pd.Series:
-    return ac.cross_validate(train, vectors, ["gp"], test=test).scores["r"]
+def held_out(ratings, vectors=None, tested=None, **options):
+    """r in ten random folds, or on the words `tested` after a fit to all the others."""
+    settings = Settings(vectors, **options)
+    training = prepare(settings.read(ratings), settings)
+    words = training.items.index
+    design = Design.in_folds(np.random.default_rng(0).permutation(len(words)) % 10)
+    if tested is not None:
+        design = Design([(~words.isin(tested), words.isin(tested))])
+    estimates = cross_fit(training, settings, design, np.empty((len(words), 0)))[0].mean
+    return pd.DataFrame(estimates).corrwith(pd.DataFrame(training.problem.ratings))
 
 
-def english() -> None:
-    cases = [
-        ("GoogleNews", GOOGLE_NEWS, ".85 / .66 / .74"),
-        ("GloVe", GLOVE, ".865 / .672 / .75"),
-        ("GloVe + all-mpnet-base-v2", [GLOVE, MPNET], ".885 / .70 / .772"),
-    ]
-    rows = [[name, *cross_validated(WARRINER, v), target] for name, v, target in cases]
-    print_table(["Warriner, 10-fold", "Words", "Valence / arousal / dominance", "Target"], rows)
+def peer(language, norms):
+    """Plisiecki and Sobieszek's test words, and their transformer's r on them."""
+    table = pd.read_csv(DATA / f"peers/plisiecki-{language}.csv", keep_default_na=False)
+    return table["word"], [table[norm].corr(table[f"{norm}_label"]) for norm in norms]
 
 
-def sizes() -> None:
-    concreteness, vectors = with_glove(BRYSBAERT)
-    half = concreteness.sample(frac=0.5, random_state=0)
-    rows = [["Concreteness, half held out", joined(tested(concreteness, half, vectors)), ".90"]]
-    warriner, vectors = with_glove(WARRINER)
-    valence = warriner[["valence"]]
-    rests = (valence.sample(len(valence) - 500, random_state=seed) for seed in range(10))
-    few = np.mean([tested(valence, rest, vectors) for rest in rests])
-    rows.append(["Valence from 500 ratings, mean of 10 draws", joined([few]), ".77"])
-    print_table(["GloVe", "r", "Target"], rows)
-
-
-def translated_dutch() -> pd.DataFrame:
-    """English estimates for the translations that Moors et al. give."""
-    table = pd.read_csv(DUTCH, index_col="Words", keep_default_na=False)
-    translations = table["Translation"].str.extract(r"^(?:to )?([\w-]*)")[0]
-    estimates = ac.extend(WARRINER, GLOVE, translations, columns=AFFECT, folds=2)
-    return estimates[AFFECT].set_axis(table.index)
-
-
-def languages() -> None:
-    encoder = as_source(MULTILINGUAL_VECTORS)
-    rows = []
-    for name, path, other in [("Spanish", SPANISH, DUTCH), ("Dutch", DUTCH, SPANISH)]:
-        ratings = ac.read_ratings(path, AFFECT)
-        abroad = ac.fit(WARRINER, encoder, columns=AFFECT, language="es", folds=2)
-        transferred = abroad.predict(ratings.index)[AFFECT].corrwith(ratings)
-        rows.append([name, "English ratings alone", joined(transferred)])
-        for label, views, priors in [
-            ("encoder", [encoder], None),
-            ("+ spelling, English prior", [encoder, "spelling"], [WARRINER]),
-            ("+ the other language's prior", [encoder, "spelling"], [WARRINER, other]),
-        ]:
-            rows.append([name, label, cross_validated(ratings, views, prior=priors)[1]])
-    options = {"columns": AFFECT, "prior": [WARRINER, SPANISH], "evidence": translated_dutch()}
-    scores = cross_validated(DUTCH, [encoder, "spelling"], **options)[1]
-    rows.append(["Dutch", "+ evidence from English translations", scores])
-    print_table(["Language", "10-fold", "Valence / arousal"], rows)
-
-
-def intervals() -> None:
-    warriner, vectors = with_glove(WARRINER)
-    test = warriner.sample(frac=0.4, random_state=0)
-    frequency = lexical_covariates(test.index)[LOG_FREQUENCY]
-    rows = []
-    for method in ("gp", "stepwise", "knn"):
-        table = ac.fit(warriner.drop(test.index), vectors, method=method).predict(test.index)
-        for norm in warriner:
-            covered = test[norm].between(table[f"{norm}_low"], table[f"{norm}_high"])
-            worst = [
-                covered.groupby(pd.qcut(by.rank(method="first"), 5), observed=True).mean().min()
-                for by in (table[norm], frequency)
-            ]
-            rows.append([method, norm, *(f"{share:.1%}" for share in (covered.mean(), *worst))])
-    header = ["Method", "Norm", "Covered", "Worst fifth of estimates", "Worst fifth of frequency"]
-    print_table(header, rows)
-
-
-def uses() -> None:
-    warriner, vectors = with_glove(WARRINER)
-    suggested = ac.suggest(None, vectors, 250, words=warriner.index).index
-    draws = [warriner.sample(250, random_state=seed).index for seed in range(10)]
-    unchosen = warriner.drop(suggested.append(draws).unique())
+def english():
     rows = [
-        ["Suggested", joined(tested(warriner.loc[suggested], unchosen, vectors))],
-        [
-            "Random, mean of 10 draws",
-            joined(np.mean([tested(warriner.loc[d], unchosen, vectors) for d in draws], axis=0)),
-        ],
+        [name, joined(held_out(WARRINER, vectors, prior=prior))]
+        for name, vectors, prior in [
+            ("The default encoder", None, None),
+            ("The default, with its prior", None, "auto"),
+            ("GloVe", GLOVE, None),
+            ("GoogleNews", GOOGLE_NEWS, None),
+        ]
     ]
-    print_table(["250 rated words", "Valence / arousal / dominance"], rows)
+    rows.append(["The default, with families in one fold", joined(ac.fit(WARRINER).scores["r"])])
+    print_table(["Warriner", "Valence / arousal / dominance"], rows)
+
+
+def best():
+    cases = {"best": "best", "best and GloVe": ["best", GLOVE]}
+    rows = [[name, joined(held_out(WARRINER, v, prior=None))] for name, v in cases.items()]
+    print_table(["Warriner, without a prior", "Valence / arousal / dominance"], rows)
+
+
+def concreteness(cases=(("The default encoder", None),)):
+    tenth = ac.read_ratings(BRYSBAERT).sample(frac=0.1, random_state=0).index
+    rows = [[name, joined(held_out(BRYSBAERT, v, tenth, prior=None))] for name, v in cases]
+    print_table(["Brysbaert, a tenth held out", "Concreteness"], rows)
+
+
+def concreteness_best():
+    concreteness([("best and GloVe", ["best", GLOVE])])
+
+
+def peers():
+    words, theirs = peer("english", VAD)
+    rows = [["Warriner's test words", joined(held_out(WARRINER, tested=words)), joined(theirs)]]
+    norms = ["valence", "arousal", "concreteness"]
+    glasgow = ac.read_ratings(GLASGOW, norms)
+    gpt4 = pd.read_csv(DATA / "peers/gpt4-glasgow-senses.csv", index_col="word")
+    senses = glasgow.loc[glasgow.index.intersection(gpt4.index)]
+    ours = ac.cross_validate(glasgow.drop(senses.index), test=senses).scores["r"]
+    theirs = gpt4.rename(columns=str.lower)[norms].corrwith(senses)
+    rows.append([f"Glasgow's {len(senses)} senses", joined(ours), joined(theirs)])
+    print_table(["Words", "The default", "The peer"], rows)
+
+
+def few():
+    warriner = ac.read_ratings(WARRINER)
+    pool = warriner[~warriner.index.isin(ac.read_ratings("glasgow").index)]
+    iconicity = ac.read_ratings(DATA / "norms/winter-2024.csv", "rating")
+
+    def mean_r(table, count, prior, draws=5):
+        rs = []
+        for seed in range(draws):
+            drawn = table.sample(count + 2000, random_state=seed)
+            model = ac.fit(drawn[:count], prior=prior, folds=2)
+            rs.append(model.predict(drawn.index[count:])[model.norms].corrwith(drawn[count:]))
+        return joined(np.mean(rs, axis=0))
+
+    cases = [("Warriner", pool, n) for n in (50, 200, 500)] + [
+        ("Valence alone", pool[["valence"]], n) for n in (50, 200)
+    ]
+    cases += [("Iconicity", iconicity, n) for n in (50, 200, 2000)]
+    rows = [[name, n, *(mean_r(t, n, prior) for prior in (None, "auto"))] for name, t, n in cases]
+    print_table(["Mean of 5 draws", "Ratings", "Without the prior", "With it"], rows)
+
+
+def languages():
+    rows = [["Spanish", "The default", joined(held_out(SPANISH)), "", ""]]
+    for name, path, code in [("Dutch", DUTCH, "nld"), ("Polish", POLISH, "pol")]:
+        words, theirs = peer(name.lower(), AFFECT)
+        dictionary = DICTIONARIES / f"freedict-{code}-eng.index"
+        for label, options in [
+            ("The default", {}),
+            ("With FreeDict", {"glosses": dictionary}),
+            (
+                "And best, with Warriner as a prior",
+                {"glosses": dictionary, "vectors": "best", "prior": ["auto", WARRINER]},
+            ),
+        ]:
+            rs = [
+                joined(held_out(path, tested=t, columns=AFFECT, **options)) for t in (None, words)
+            ]
+            rows.append([name, label, *rs, joined(theirs)])
+    print_table(
+        ["Language", "Options", "Valence / arousal", "On the peer's test words", "The peer"], rows
+    )
+
+
+def pooling():
+    model, glasgow = ac.fit(WARRINER), ac.read_ratings("glasgow", VAD)
+    unaided = ac.fit(WARRINER, prior=None)  # The default prior has learned from Glasgow's raters.
+    tables = {
+        "Ratings": model.ratings.means,
+        "Pooled": model.pooled,
+        "Pooled, no prior": unaided.pooled,
+    }
+    rows = [[name, joined(table.corrwith(glasgow))] for name, table in tables.items()]
+    rows.append(["Raters that an estimate is worth", joined(unaided.pooling.worth.values(), ".0f")])
+    print_table(["Warriner against Glasgow", "Valence / arousal / dominance"], rows)
+
+
+def uses():
+    warriner = ac.read_ratings(WARRINER)
+    suggested = ac.suggest(n=250, words=warriner.index).index
+    draws = [warriner.sample(250, random_state=seed).index for seed in range(5)]
+    rest = warriner.drop(suggested.append(draws).unique()).sample(4000, random_state=0)
+    rs = [
+        ac.cross_validate(warriner.loc[words], test=rest, prior=None).scores["r"]
+        for words in [suggested, *draws]
+    ]
+    rows = [["Suggested", joined(rs[0])], ["Random, mean of 5 draws", joined(np.mean(rs[1:], 0))]]
+    print_table(["250 rated words, without a prior", "Valence / arousal / dominance"], rows)
 
     spoiled = warriner[["valence"]].copy()
     flipped = spoiled.sample(frac=0.01, random_state=0).index
     spoiled.loc[flipped] = 10 - spoiled.loc[flipped]
     moved = flipped[(spoiled["valence"] - warriner["valence"])[flipped].abs() >= 3]
-    top = ac.audit(spoiled, vectors).index[: len(spoiled) // 50]
+    top = ac.audit(spoiled).index[: len(spoiled) // 50]
     print(f"audit's top 2% holds {moved.isin(top).sum()} of the {len(moved)} that moved by 3+\n")
 
 
-def regions() -> None:
-    warriner, vectors = with_glove(WARRINER)
-    methods = {
-        "One process": "gp",
-        "Four regions of half the words": ac.GPRegressor(max_exact=13_800),
-    }
-    scores = ac.cross_validate(warriner, vectors, methods).scores["r"]
-    print_table(["GloVe, 10-fold", "r"], [[label, joined(scores[label])] for label in methods])
+def regions():
+    methods = {"One process": "gp", "Regions of half the words": ac.GPRegressor(max_exact=13_800)}
+    scores = ac.cross_validate(WARRINER, GLOVE, methods).scores["r"]
+    print_table(["GloVe", "r"], [[label, joined(scores[label])] for label in methods])
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (english, sizes, languages, intervals, uses, regions)}
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="*", help=f"any of {', '.join(parts)}; default: all")
-    warnings.simplefilter("ignore", ac.Notice)
-    for name in parser.parse_args().parts or parts:
-        parts[name]()
+    parts = english, best, concreteness, concreteness_best, peers, few, languages, pooling
+    run_parts(__doc__, *parts, uses, regions)

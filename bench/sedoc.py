@@ -19,7 +19,8 @@ from affectcore.estimators.base import held_out_masks
 from affectcore.estimators.clustered import cluster_count, cluster_means
 from affectcore.estimators.knn import KNNRegressor
 from affectcore.graph import neighbour_graph
-from affectcore.model.training import prepare
+from affectcore.model.fitting import prepare
+from affectcore.model.settings import Settings
 from bench.harness import DATA, GLOVE, GOOGLE_NEWS, WARRINER, print_table
 
 MULTILINGUAL = "hf:sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
@@ -82,7 +83,7 @@ ROWS = {
 
 def ncut_as_written(ratings: Path, vectors: object) -> list[tuple[float, float]]:
     """The paper's variant with betas of 0. Its graph holds no rating, so the folds share it."""
-    training = prepare(ratings, vectors, columns=NORMS)
+    training = prepare(Settings(columns=NORMS).read(ratings), Settings(vectors))
     human, folds = training.problem.ratings, training.folds(FOLDS, seed=0)
     count = cluster_count(None, int(np.sum(folds != 0)))
     graph = neighbour_graph(training.problem.features)
@@ -110,7 +111,7 @@ def cell(figures: Sequence[float]) -> str:
 
 def table(name: str) -> None:
     title, ratings, vectors, paper = SETS[name]
-    words = len(prepare(ratings, vectors, columns=NORMS).words)
+    words = len(prepare(Settings(columns=NORMS).read(ratings), Settings(vectors)).items)
     print(f"{title}: {words:,} words; RMSE / r\n", flush=True)
     lines = []
     for label, (papers_row, method) in ROWS.items():

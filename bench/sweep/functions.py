@@ -15,8 +15,8 @@ from sklearn.model_selection import GridSearchCV
 from sklearn.preprocessing import normalize
 
 import affectcore as ac
+from affectcore.estimators.methods import METHODS
 from affectcore.graph import neighbour_graph
-from affectcore.model.methods import METHODS
 from bench.harness import scratch
 from bench.sweep.inputs import Inputs, Jobs
 

@@ -42,7 +42,10 @@ def test_the_report_is_written(command, tmp_path):
     assert (
         command("extend", "ratings.csv", *QUICK, "--top", 5, "--report", "r.html").returncode == 0
     )
-    assert '<span class="whole">--match-spread</span>' in (tmp_path / "r.html").read_text()
+    page = (tmp_path / "r.html").read_text()
+    assert "The words estimated were the 5 most frequent" in page
+    assert "right by construction" in page
+    assert "match-spread" not in page
 
 
 @pytest.mark.parametrize(
@@ -52,7 +55,7 @@ def test_the_report_is_written(command, tmp_path):
         (["absent.csv", *QUICK], "absent.csv"),
         (["ratings.csv", *QUICK, "--all", "--top", "5"], "Choose one"),
         (["ratings.csv", *QUICK, "--columns", "size"], "size"),
-        (["ratings.csv", "--language", "de"], "for English"),
+        (["ratings.csv", *QUICK, "--language", "german"], "not a language code"),
         (["ratings.csv", "--vectors", "spelling", "--all"], "no vocabulary"),
         (["ratings.csv", *QUICK, "--save-model", "vectors.bin"], "also an input"),
         (["ratings.csv", *QUICK, "--report", "absent/r.html"], "Cannot write"),
@@ -91,3 +94,14 @@ def test_starting_loads_nothing_heavy(module):
 def test_columns_are_chosen_and_ordered(command):
     result = command("extend", "ratings.csv", *QUICK, "--top", 1, "--columns", "arousal, valence")
     assert result.stdout.split(",")[1:6:4] == ["arousal", "valence"]
+
+
+def test_the_version_is_printed(command):
+    assert command("--version").stdout == f"affectcore {ac.__version__}\n"
+
+
+@pytest.mark.parametrize("method", ["gp", "ridge", "kmeans", "sncut"])
+def test_predicting_does_not_import_scikit_learn(method):
+    ac.fit("ratings.csv", "vectors.bin", method=method, folds=2, columns="valence").save("m")
+    code = "import sys, affectcore as ac; ac.load_model('m').predict(['the']); print(*sys.modules)"
+    assert "sklearn" not in subprocess.check_output([sys.executable, "-c", code], text=True).split()

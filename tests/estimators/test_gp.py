@@ -68,7 +68,7 @@ def test_the_solver_matches_a_dense_solve_on_the_given_rows():
     points, rows = as_points(X, [11]), np.arange(600) % 4 > 0
     noise = np.random.default_rng(1).uniform(0.1, 0.5, y.shape)
     kernel = Kernel(np.array([2.0]), y.astype(np.float32) / 4)
-    solved = Gram(points).solve(kernel, noise, y, rows, finer=100)
+    solved = Gram(points).solve(kernel, noise, y, np.tile(rows[:, None], y.shape[1]), finer=100)
     dense = dense_kernel(points, points, [2], y / 4, y / 4) + points.evidence @ points.evidence.T
     for norm in range(2):
         system = (dense + np.diag(noise[:, norm]))[np.ix_(rows, rows)]

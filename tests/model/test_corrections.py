@@ -1,5 +1,4 @@
 import json
-from dataclasses import asdict
 
 import numpy as np
 import pytest
@@ -23,7 +22,7 @@ def gaps(estimates, human, covariates):
 @pytest.mark.parametrize("match_spread", [False, True])
 def test_decontamination_is_exact_in_training_and_carries_to_new_words(match_spread):
     training, new = contaminated(0), contaminated(1)
-    correction = Correction.fit(*training, decontaminate=True, match_spread=match_spread)
+    correction = Correction.fit(*training, match_spread, binary=False)
     assert gaps(*new).max() > 0.1
     assert gaps(correction.apply(training[0], training[2]), *training[1:]).max() < 1e-10
     assert gaps(correction.apply(new[0], new[2]), *new[1:]).max() < 0.015
@@ -32,18 +31,16 @@ def test_decontamination_is_exact_in_training_and_carries_to_new_words(match_spr
 @pytest.mark.parametrize("decontaminate", [False, True])
 def test_matching_the_spread_gives_the_human_mean_and_sd(decontaminate):
     estimates, human, covariates = contaminated(0)
-    covariates = covariates if decontaminate else None
-    correction = Correction.fit(
-        estimates, human, covariates, decontaminate=decontaminate, match_spread=True
-    )
+    covariates = covariates if decontaminate else covariates[:, :0]
+    correction = Correction.fit(estimates, human, covariates, match_spread=True, binary=False)
     corrected = correction.apply(estimates, covariates)
     assert (corrected.mean(), corrected.std()) == pytest.approx((human.mean(), human.std()))
 
 
 def test_a_correction_survives_json_and_does_not_extrapolate():
     estimates, human, covariates = contaminated(0)
-    fitted = Correction.fit(estimates, human, covariates, decontaminate=True, match_spread=True)
-    restored = Correction(**json.loads(json.dumps(asdict(fitted))))
+    fitted = Correction.fit(estimates, human, covariates, match_spread=True, binary=False)
+    restored = Correction(**json.loads(json.dumps(fitted.state())))
     far = np.array([covariates.max(axis=0), [1e3, 1e3, 1e3], [4, 4, 4]])
     edge, beyond, missing = restored.apply(np.array([5, 5, np.nan]), far)
     assert restored == fitted
@@ -55,5 +52,5 @@ def test_constant_estimates_and_covariates_are_left_alone():
     _, human, covariates = contaminated(0, 50)
     covariates[:, 1] = 3
     flat = np.full(50, 5.1)
-    correction = Correction.fit(flat, human, covariates, decontaminate=True, match_spread=True)
+    correction = Correction.fit(flat, human, covariates, match_spread=True, binary=False)
     assert correction.apply(flat, covariates) == pytest.approx(flat)

@@ -3,8 +3,9 @@ import pandas as pd
 import pytest
 
 import affectcore as ac
-from affectcore.model.methods import METHODS
-from affectcore.model.training import prepare
+from affectcore.estimators.methods import METHODS
+from affectcore.model.fitting import prepare
+from affectcore.model.settings import Settings
 from affectcore.words.frequencies import frequent_words
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
@@ -40,7 +41,14 @@ def test_extend_keeps_every_asked_word_in_order(ratings, unseen, vectors):
     assert table["valence_human"].dropna().tolist() == [ratings.iloc[0, 0]]
 
 
-def test_the_default_words_are_the_most_frequent(ratings, vectors):
+def test_the_default_words_include_every_rated_one(ratings, vectors):
+    rare = ratings.rename(index={ratings.index[0]: "gormless"})
+    table = ac.extend(rare, vectors, method="ridge")
+    assert table.index[30_000:].tolist() == ["gormless"]
+    assert table["valence_human"].count() == 400
+
+
+def test_the_top_words_are_the_most_frequent(ratings, vectors):
     assert ac.extend(ratings, vectors, top=3, method="ridge").index.tolist() == ["the", "to", "and"]
 
 
@@ -63,7 +71,7 @@ def test_a_rated_words_estimate_owes_nothing_to_its_rating(method, options, rati
     ratings = ratings[:120].copy()
     word = ratings.index[5]
     before = ac.extend(ratings, vectors, [word], method=method, folds=3, **options)
-    ratings.loc[word] = 40
+    ratings.loc[word] = 11
     after = ac.extend(ratings, vectors, [word], method=method, folds=3, **options)
     assert before[["valence", "arousal"]].equals(after[["valence", "arousal"]])
 
@@ -88,7 +96,8 @@ def test_twins_share_a_fold(ratings, vectors):
     words = [*vectors.words[:100], *(word.upper() for word in vectors.words[:50])]
     matrix = vectors.matrix[:150].copy()
     matrix[50:75] = matrix[75:100]
-    folds = prepare(ratings[:150].set_axis(words), ac.Vectors(words, matrix)).folds()
+    settings = Settings(ac.Vectors(words, matrix))
+    folds = prepare(settings.read(ratings[:150].set_axis(words)), settings).folds()
     assert (folds[:50] == folds[100:]).all()
     assert (folds[50:75] == folds[75:100]).all()
     assert len(set(folds)) == 10
@@ -129,17 +138,6 @@ def test_spelling_is_a_view(invented):
     assert table["progressive"].iloc[0] > table["progressive"].iloc[1] + 1
 
 
-def test_a_word_of_another_language_is_not_the_rated_word(ratings, vectors):
-    from dataclasses import replace
-
-    from affectcore.ratings import as_ratings
-
-    english = replace(as_ratings(ratings), language="en")
-    table = ac.extend(english, vectors, ratings.index[:5], language="es", method="ridge")
-    assert table["valence"].notna().all()
-    assert table["valence_human"].isna().all()
-
-
 @pytest.mark.parametrize(
     ("change", "options", "message"),
     [
@@ -160,11 +158,6 @@ def test_bad_input_is_named(change, options, message, ratings, vectors):
         ac.fit(change(ratings), vectors, **options)
 
 
-def test_the_english_default_is_refused_for_another_language(ratings):
-    with pytest.raises(ac.InputError, match="multilingual"):
-        ac.extend(ratings, language="de")
-
-
 def test_intervals_widen_where_the_ratings_are_noisier(invented, vectors):
     spread = np.exp(0.4 * vectors.matrix[:, 5])
     noisy = invented[0]["valence"] + spread * np.random.default_rng(3).normal(size=1500)
@@ -175,8 +168,6 @@ def test_intervals_widen_where_the_ratings_are_noisier(invented, vectors):
 def test_a_table_in_another_language_is_noticed(ratings, vectors):
     spanish = frequent_words("es", 6000)[-400:]
     ratings = ratings.set_axis(spanish)
-    with pytest.warns(ac.Notice, match="'es'"), pytest.raises(ac.InputError, match="for English"):
-        ac.fit(ratings)
     own = ac.Vectors(["de", *spanish], vectors.matrix[:401])
     with pytest.warns(ac.Notice, match="'es'"):
         assert ac.extend(ratings, own, top=1, method="ridge").index.tolist() == ["de"]

@@ -8,8 +8,8 @@ import pandas as pd
 import pytest
 
 import affectcore as ac
+from affectcore.estimators.methods import METHODS
 from affectcore.model.archive import VERSION
-from affectcore.model.methods import METHODS
 
 SAVED = Path(__file__).parent / "saved"
 

@@ -10,7 +10,9 @@ from affectcore.words.frequencies import frequent_words
 def study():
     """Ratings of 400 English words, and vectors that predict them well."""
     random = np.random.default_rng(0)
-    words = pd.Index(frequent_words("en", 20_000)[::50], name="word")
+    words = pd.Index(
+        frequent_words("en", 12_000, lemmas=True, names=False)[150::29][:400], name="word"
+    )
     matrix = random.normal(size=(400, 8)).astype(np.float32)
     values = 5 + matrix[:, :2] + 0.5 * random.normal(size=(400, 2))
     return pd.DataFrame(values, words, ["valence", "arousal"]), Vectors(words.tolist(), matrix)

@@ -4,14 +4,15 @@ import statsmodels.api as sm
 from scipy.special import expit
 
 from affectcore import InputError, StepwiseRegressor
-from affectcore.model.training import prepare
+from affectcore.model.fitting import prepare
+from affectcore.model.settings import Settings
 from affectcore.validation import combine_estimates, split_half
 from affectcore.words.lexical import lexical_covariates
 
 
 def test_the_protocol_equals_its_steps_in_statsmodels(human, vectors):
     result = split_half(human, vectors, scale=(-9, 19), seed=2)
-    first = prepare(human, vectors).folds(2, seed=2) == 0
+    first = prepare(Settings().read(human), Settings(vectors)).folds(2, seed=2) == 0
     ratings = human.valence.to_numpy()
     support = StepwiseRegressor().fit(vectors.matrix[first], ratings[first]).support_
     kept = sm.add_constant(vectors.matrix[:, support].astype(float))

@@ -27,8 +27,8 @@ def test_scores_equal_scipys(estimates, human):
 
 
 def test_sds_and_rater_counts_give_the_ceiling(estimates, human):
-    with pytest.warns(Notice, match="not taken as norms"):
-        scores = validate(estimates, human.assign(valence_sd=2.0, valence_n=16)).scores
+    rated = human.assign(valence_sd=2.0, valence_n=16, arousal_sd=1.0)
+    scores = validate(estimates, rated).scores
     assert scores.ceiling["valence"] == pytest.approx(np.sqrt(1 - 0.25 / human.valence.var()))
     assert np.isnan(scores.ceiling["arousal"])
 
@@ -159,7 +159,7 @@ def test_a_language_named_for_the_fit_is_not_overruled(human, vectors):
     matrix = vectors.embed(human.index).matrix
     human.index = frequent_words("pt", 4000)[::10]
     model = fit(human, Vectors(human.index, matrix), method="ols", language="gl")
-    with pytest.warns(Notice, match="no word frequencies for the language 'gl'"):
+    with pytest.warns(Notice, match="no word frequencies for 'gl'"):
         assert validate(model).provenance.language == "gl"
 
 
@@ -205,7 +205,7 @@ def test_norms_pair_by_name_in_any_case_or_as_told(estimates, human):
         (lambda e, h: validate(e, h, {"zebra": 1, "yak": 2}), "covariates .* only 0"),
         (lambda e, h: validate(e, h, independent=h[:4]), "fewer than 10 words"),
         (lambda e, h: validate(e, h, test="sign"), "no test 'sign'"),
-        (lambda e, h: validate(e, h, language="tlh"), "no word frequencies"),
+        (lambda e, h: validate(e, h, language="Klingon"), "not a language code"),
         (lambda e, h: validate(e, h, level=90), "between 0 and 1"),
     ],
 )

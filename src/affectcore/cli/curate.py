@@ -1,12 +1,13 @@
 """`affectcore suggest`, `audit` and `explain`: looking after a set of ratings."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
+from affectcore._runtime.errors import InputError
 from affectcore.cli import options
-from affectcore.cli.estimates import chosen_words, rounded, summary
+from affectcore.cli.estimates import summary
 from affectcore.cli.terminal import say
 from affectcore.model import defaults
 
@@ -18,24 +19,19 @@ ModelOrRatings = Annotated[
 ]
 
 
-def _model(
-    source: str,
-    vectors: list[str] | None,
-    output: Path | None,
-    method: str,
-    columns: str | None,
-    word_column: str | None,
-    encoding: str | None,
-) -> "NormModel":
-    from affectcore.model import fit, load_model
+def _model(source: str, output: Path | None, arguments: dict[str, Any]) -> "NormModel":
+    from affectcore.model import load_model
     from affectcore.model.archive import is_archive
-    from affectcore.ratings import as_ratings
 
-    options.check_files(output, inputs=[source, *(vectors or [])])
+    settings = options.settings_of(arguments)
+    options.check_files(output, inputs=[source, *options.input_files(settings)])
     if is_archive(source):
-        return load_model(source, vectors)
-    given = as_ratings(source, options.items(columns), word_column, encoding)
-    return fit(given, vectors, method=method)
+        return load_model(source, settings.vectors)
+    from affectcore.model.fitting import fit_model
+
+    model = fit_model(settings.read(source), settings)
+    say(model.ratings.roles)
+    return model
 
 
 def suggest(
@@ -53,20 +49,26 @@ def suggest(
     seed: options.Seed = 0,
     word_column: options.WordColumn = None,
     encoding: options.Encoding = None,
+    missing: options.Missing = None,
+    absent_as_zero: options.AbsentAsZero = False,
 ) -> None:
     """Choose the words whose ratings would improve the estimates most."""
-    from affectcore import model as norms
+    arguments = dict(locals())
     from affectcore.io import write_table
-    from affectcore.model.training import language_for
-    from affectcore.ratings import as_ratings
+    from affectcore.model import suggest as suggested
+    from affectcore.ratings import read_words
+    from affectcore.words.frequencies import rateable_words
 
     options.check_files(output, inputs=[ratings, words, *(vectors or [])])
-    given = as_ratings(ratings, None, word_column, encoding) if ratings else None
-    language = language_for(given, language, matters=not (vectors and words))
-    pool = chosen_words(words, top, False, language, encoding)
-    table = norms.suggest(given, vectors, count, words=pool, language=language, seed=seed)
+    if words and top is not None:
+        raise InputError("Choose one of --words and --top.")
+    given = options.settings_of(arguments).read(ratings) if ratings else None
+    pool = read_words(words, encoding) if words else None
+    if top is not None:
+        pool = rateable_words(language or (given.language if given else "en"), top)
+    table = suggested(given, vectors, count, words=pool, language=language, seed=seed)
     write_table(table.round(6), output)
-    say(f"Chose {count:,} of {len(pool or []):,} words, the most informative first.")
+    say(f"Chose {count:,} words, the most informative first.")
 
 
 def audit(
@@ -85,14 +87,18 @@ def audit(
     output: options.Output = None,
     method: options.MethodName = defaults.METHOD,
     columns: options.Columns = None,
+    ratings_language: options.RatingsLanguage = None,
+    scale: options.Scale = None,
     word_column: options.WordColumn = None,
     encoding: options.Encoding = None,
+    missing: options.Missing = None,
+    absent_as_zero: options.AbsentAsZero = False,
 ) -> None:
     """List the ratings that look most like errors."""
+    model = _model(ratings, output, locals())
     from affectcore import model as norms
     from affectcore.io import write_table
 
-    model = _model(ratings, vectors, output, method, columns, word_column, encoding)
     table = norms.audit(model)
     write_table(table.head(count or -(-len(table) // 50)).round(4), output)
     say(summary(model))
@@ -108,19 +114,24 @@ def explain(
     output: options.Output = None,
     method: options.MethodName = defaults.METHOD,
     columns: options.Columns = None,
+    ratings_language: options.RatingsLanguage = None,
+    scale: options.Scale = None,
     word_column: options.WordColumn = None,
     encoding: options.Encoding = None,
+    missing: options.Missing = None,
+    absent_as_zero: options.AbsentAsZero = False,
 ) -> None:
     """List the rated words behind one word's estimate."""
+    model = _model(ratings, output, locals())
     from affectcore import model as norms
     from affectcore.io import write_table
-    from affectcore.ratings.columns import HIGH, LOW
 
-    model = _model(ratings, vectors, output, method, columns, word_column, encoding)
     write_table(norms.explain(model, word, count).round(4), output)
-    row = rounded(model.predict([word]), model).iloc[0]
-    for norm in model.norms:
-        say(f"{word}: {norm} {row[norm]:.3g} ({row[norm + LOW]:.3g} to {row[norm + HIGH]:.3g})")
+    found = model.estimate([word])
+    for norm, mean, low, high in zip(
+        model.norms, *found.mean, *found.low, *found.high, strict=True
+    ):
+        say(f"{word}: {norm} {mean:.3g} ({low:.3g} to {high:.3g})")
 
 
 COMMANDS = (suggest, audit, explain)

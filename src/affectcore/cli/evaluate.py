@@ -6,9 +6,10 @@ from typer import Option
 
 from affectcore._runtime.errors import InputError
 from affectcore.cli import options
+from affectcore.cli.terminal import say
 from affectcore.cli.validate import TableFile, present
+from affectcore.estimators.methods import METHODS
 from affectcore.model import defaults
-from affectcore.model.methods import METHODS
 
 
 def _sizes(text: str) -> list[int]:
@@ -51,37 +52,36 @@ def evaluate(
     report: options.Report = None,
     columns: options.Columns = None,
     language: options.Language = None,
+    ratings_language: options.RatingsLanguage = None,
     scale: options.Scale = None,
     evidence: options.Evidence = None,
     prior: options.Prior = None,
+    glosses: options.Glosses = None,
+    level: options.Level = defaults.LEVEL,
+    decontaminate: options.Decontaminate = False,
+    covariates: options.Covariates = None,
+    match_spread: options.MatchSpread = False,
     folds: options.Folds = defaults.FOLDS,
     seed: options.Seed = 0,
     word_column: options.WordColumn = None,
     encoding: options.Encoding = None,
+    missing: options.Missing = None,
+    absent_as_zero: options.AbsentAsZero = False,
 ) -> None:
     """Compare methods by cross-validation, or on a separate test set."""
-    from affectcore.ratings import as_ratings
-    from affectcore.validation import Evaluation, cross_validate
+    arguments = dict(locals())
+    from affectcore.validation import Evaluation
+    from affectcore.validation.evaluation import compare_methods
 
-    repeated = [*(prior or []), *(vectors or [])]
-    options.check_files(output, report, inputs=[ratings, test, evidence, *repeated])
+    settings = options.settings_of(arguments)
+    options.check_files(output, report, inputs=[ratings, test, *options.input_files(settings)])
     Evaluation.check_table_name(table)
     names = options.items(",".join(methods or [defaults.METHOD])) or []
     if table == "differences" and len(set(names)) < 2:
         raise InputError("Paired differences need at least two methods, as in --methods gp,ridge.")
-    result = cross_validate(
-        as_ratings(ratings, options.items(columns), word_column, encoding),
-        vectors,
-        names,
-        folds,
-        seed=seed,
-        test=test,
-        learning_curve=_sizes(sizes) if sizes else learning_curve or table == "learning_curve",
-        language=language,
-        scale=scale,
-        evidence=evidence,
-        prior=prior,
-    )
+    curve = _sizes(sizes) if sizes else learning_curve or table == "learning_curve"
+    result = compare_methods(given := settings.read(ratings), settings, names, test, curve)
+    say(given.roles)
     present(result, table, output, report)
 
 

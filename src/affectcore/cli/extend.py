@@ -1,12 +1,13 @@
 """`affectcore extend` and `affectcore predict`."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
 
 from affectcore.cli import options
-from affectcore.cli.estimates import chosen_words, summary, write_estimates
+from affectcore.cli.estimates import chosen_words, described, summary, write_estimates
 from affectcore.cli.terminal import say
 from affectcore.model import defaults
 
@@ -17,6 +18,9 @@ def extend(
     words: options.WordsFile = None,
     top: options.Top = None,
     everything: options.AllWords = False,
+    lemmas: options.Lemmas = False,
+    pos: options.Pos = None,
+    names: options.Names = True,
     output: options.Output = None,
     report: options.Report = None,
     save_model: Annotated[
@@ -25,74 +29,50 @@ def extend(
     method: options.MethodName = defaults.METHOD,
     columns: options.Columns = None,
     language: options.Language = None,
+    ratings_language: options.RatingsLanguage = None,
     scale: options.Scale = None,
     evidence: options.Evidence = None,
     prior: options.Prior = None,
-    level: Annotated[
-        float, Option(metavar="P", help="The share of ratings that intervals should cover.")
-    ] = defaults.LEVEL,
-    decontaminate: Annotated[
-        bool,
-        Option(
-            "--decontaminate",
-            help="Match the human correlations with frequency, length and neighbourhood size.",
-        ),
-    ] = False,
-    covariates: Annotated[
-        str | None,
-        Option(
-            metavar="TABLE", help="Further variables to decontaminate against, such as the ELP."
-        ),
-    ] = None,
-    match_spread: Annotated[
-        bool, Option("--match-spread", help="Undo the shrinkage toward the mean.")
-    ] = False,
+    glosses: options.Glosses = None,
+    level: options.Level = defaults.LEVEL,
+    decontaminate: options.Decontaminate = False,
+    covariates: options.Covariates = None,
+    match_spread: options.MatchSpread = False,
     folds: options.Folds = defaults.FOLDS,
     seed: options.Seed = 0,
     word_column: options.WordColumn = None,
     encoding: options.Encoding = None,
+    missing: options.Missing = None,
+    absent_as_zero: options.AbsentAsZero = False,
 ) -> None:
     """Estimate a table's norms for new words, with intervals."""
+    arguments = dict(locals())
     from affectcore.io import check_table_path
-    from affectcore.model import fit
-    from affectcore.model.training import language_for
-    from affectcore.model.views import open_sources, require_vocabulary
-    from affectcore.ratings import as_ratings
+    from affectcore.model.fitting import fit_model
+    from affectcore.model.views import require_vocabulary
 
-    inputs = [ratings, words, evidence, covariates, *(prior or []), *(vectors or [])]
+    settings = options.settings_of(arguments)
+    inputs = [ratings, words, *options.input_files(settings)]
     options.check_files(output, report, save_model, inputs=inputs)
-    given = as_ratings(ratings, options.items(columns), word_column, encoding)
-    unaided = not (vectors and (words or everything))
-    language = language_for(given, language, unaided or decontaminate or bool(covariates or report))
-    sources = open_sources(vectors, language, given.language)
-    asked = chosen_words(words, top, everything, language, encoding)
+    given = settings.read(ratings)
+    asked = chosen_words(given, settings.language, arguments)
     if asked is None:
-        require_vocabulary(sources[0])
+        require_vocabulary(vectors, given.items, settings.language)
     check_table_path(output, rows=len(asked or []))
 
-    model = fit(
-        given,
-        sources,
-        method=method,
-        language=language,
-        scale=scale,
-        evidence=evidence,
-        prior=prior,
-        level=level,
-        decontaminate=decontaminate,
-        covariates=covariates,
-        match_spread=match_spread,
-        folds=folds,
-        seed=seed,
-    )
+    model = fit_model(given, settings)
+    say(given.roles)
     if save_model:
         model.save(save_model)
-    write_estimates(model, asked, output)
+    # Before the table, whose reader may stop early, as `head` does.
     if report:
         from affectcore.report import write_report
         from affectcore.validation import validate
 
-        write_report(validate(model), report)
+        result = validate(model)
+        provenance = replace(result.provenance, estimated_words=described(asked, arguments))
+        write_report(replace(result, provenance=provenance), report)
+    write_estimates(model, asked, output)
     say(summary(model))
 
 
@@ -104,18 +84,25 @@ def predict(
     words: options.WordsFile = None,
     top: options.Top = None,
     everything: options.AllWords = False,
+    lemmas: options.Lemmas = False,
+    pos: options.Pos = None,
+    names: options.Names = True,
     output: options.Output = None,
+    level: Annotated[
+        float | None, Option(metavar="P", help="The intervals' level.  [default: the model's]")
+    ] = None,
     encoding: options.Encoding = None,
 ) -> None:
     """Estimate norms for more words with a saved model."""
+    arguments = dict(locals())
     from affectcore.io import check_table_path
     from affectcore.model import load_model
 
     loaded = load_model(model, vectors)
     options.check_files(output, inputs=[model, words, *(view.location for view in loaded.views)])
-    asked = chosen_words(words, top, everything, loaded.language, encoding)
+    asked = chosen_words(loaded.ratings, loaded.language, arguments)
     check_table_path(output, rows=len(asked or []))
-    write_estimates(loaded, asked, output)
+    write_estimates(loaded, asked, output, level)
     say(summary(loaded))
 
 

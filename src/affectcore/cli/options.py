@@ -1,12 +1,15 @@
 """The arguments and options that several commands share."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
+from affectcore.estimators.methods import METHODS
 from affectcore.model import defaults
-from affectcore.model.methods import METHODS
+
+if TYPE_CHECKING:
+    from affectcore.model.settings import Settings
 
 RatingsSource = Annotated[
     str,
@@ -20,16 +23,27 @@ VectorSources = Annotated[
     Option(
         "--vectors",
         metavar="V",
-        help=f"A vector file, hf:ORG/MODEL, or '{defaults.SPELLING}'. Repeat it for several "
-        f"views.  [default: {defaults.VECTORS}]",
+        help="best, hf:ORG/MODEL, glove, fasttext:CODE, spelling, or a vector file. Repeat it for "
+        "several views.  [default: an encoder for the language]",
     ),
 ]
 Columns = Annotated[str | None, Option(metavar="A,B", help="The norms to use.  [default: all]")]
 WordColumn = Annotated[str | None, Option(metavar="NAME", help="The column that holds the words.")]
 Encoding = Annotated[str | None, Option(metavar="NAME", help="The input's text encoding.")]
+Missing = Annotated[
+    list[str] | None,
+    Option(metavar="CODE", help="A code for a missing rating, such as 99 or x. Repeatable."),
+]
+AbsentAsZero = Annotated[
+    bool, Option("--absent-as-zero", help="Read an empty cell as 0, as sparse lexicons intend.")
+]
 Language = Annotated[
     str | None,
-    Option(metavar="CODE", help="The words' language.  [default: the ratings' own, or en]"),
+    Option(metavar="CODE", help="The language of the words to estimate.  [default: the ratings']"),
+]
+RatingsLanguage = Annotated[
+    str | None,
+    Option(metavar="CODE", help="The rated words' language.  [default: told from the words]"),
 ]
 MethodName = Annotated[str, Option("--method", metavar="M", help=f"{', '.join(METHODS)}.")]
 Scale = Annotated[
@@ -42,8 +56,29 @@ Evidence = Annotated[
 ]
 Prior = Annotated[
     list[str] | None,
-    Option(metavar="RATINGS", help="Other ratings to learn from, in any language. Repeatable."),
+    Option(
+        metavar="RATINGS",
+        help="Other ratings to learn from, in any language, or none. Repeatable.  [default: the "
+        "Glasgow Norms, on the default vectors or best]",
+    ),
 ]
+Glosses = Annotated[
+    str | None,
+    Option(metavar="FILE", help="Definitions or translations: a table, or a dictd index."),
+]
+Level = Annotated[float, Option(metavar="P", help="The share of ratings that intervals hold.")]
+Decontaminate = Annotated[
+    bool,
+    Option(
+        "--decontaminate",
+        help="Match the human correlations with frequency, length and neighbourhood size.",
+    ),
+]
+Covariates = Annotated[
+    str | None,
+    Option(metavar="TABLE", help="Further variables to decontaminate against, such as the ELP."),
+]
+MatchSpread = Annotated[bool, Option("--match-spread", help="Undo the shrinkage toward the mean.")]
 Folds = Annotated[int, Option(metavar="N", help="Folds for the held-out estimates.")]
 Seed = Annotated[int, Option(metavar="N", help="For the folds and anything else that is random.")]
 WordsFile = Annotated[
@@ -53,9 +88,13 @@ Top = Annotated[
     int | None,
     Option(
         metavar="N",
-        help=f"The language's N most frequent words.  [default: {defaults.TOP_WORDS}]",
+        help=f"The language's N most frequent words.  [default: {defaults.TOP_WORDS}, and every "
+        "rated word]",
     ),
 ]
+Lemmas = Annotated[bool, Option("--lemmas", help="Leave out inflected forms.")]
+Pos = Annotated[str | None, Option(metavar="A,B", help="Keep only: noun, verb, adjective, adverb.")]
+Names = Annotated[bool, Option("--names/--no-names", help="Keep names, or leave them out.")]
 AllWords = Annotated[bool, Option("--all", help="Every word of the (first) vector file.")]
 Output = Annotated[
     Path | None,
@@ -72,6 +111,22 @@ Report = Annotated[Path | None, Option(metavar="FILE", help="Write a validation 
 def items(text: str | None) -> list[str] | None:
     """The parts of an option such as `--columns A,B`."""
     return [part.strip() for part in text.split(",") if part.strip()] if text else None
+
+
+def settings_of(arguments: dict[str, Any]) -> "Settings":
+    """From a command's `arguments`, which have the names of `fit`'s."""
+    from affectcore.model.settings import Settings
+
+    priors = [None if name == "none" else name for name in arguments.get("prior") or []]
+    converted = {"columns": items(arguments.get("columns")), "prior": priors or defaults.PRIOR}
+    return Settings.of(arguments | converted)
+
+
+def input_files(settings: "Settings") -> list[Any]:
+    """Whatever a command's settings name that may be a file."""
+    lists = [given for given in (settings.vectors, settings.prior) if isinstance(given, list)]
+    tables = [settings.evidence, settings.covariates, settings.glosses]
+    return [*tables, *(name for given in lists for name in given)]
 
 
 def check_files(table: Path | None, *others: Path | None, inputs: list[str | Path | None]) -> None:

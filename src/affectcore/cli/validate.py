@@ -23,12 +23,12 @@ def present(
     """Print the result to be read, unless one of its tables is to take standard output."""
     from affectcore.io import write_table
 
-    if table or output:
-        write_table(result.table(table or "scores"), output)
     if report:
         from affectcore.report import write_report
 
         write_report(result, report)
+    if table or output:
+        write_table(result.table(table or "scores"), output)
     if output or not table:
         print(result)
 
@@ -61,7 +61,9 @@ def validate(
         str | None,
         Option(metavar="A,B=C", help="The norms to check; B=C pairs estimate B with rating C."),
     ] = None,
-    language: options.Language = None,
+    language: Annotated[
+        str | None, Option(metavar="CODE", help="The words' language.  [default: told from them]")
+    ] = None,
     test: Annotated[
         str, Option(metavar="NAME", help="dependent (Williams's t), or fisher as in Hollis et al.")
     ] = "dependent",
@@ -72,8 +74,8 @@ def validate(
         str | None,
         Option(
             metavar="NAME",
-            help="Give one table as data: scores, agreement, contamination, extremes, "
-            "by_frequency, coverage, calibration or misses.",
+            help="Give one table as data: scores, agreement, contamination, "
+            "intercorrelations, extremes, by_frequency, coverage, calibration or misses.",
         ),
     ] = None,
     output: TableFile = None,
@@ -83,14 +85,14 @@ def validate(
 ) -> None:
     """Check any estimates against human ratings, for accuracy and contamination."""
     from affectcore import validation
-    from affectcore.ratings import as_ratings
+    from affectcore.ratings import as_word_table
 
     options.check_files(
         output, report, inputs=[estimates, against, independent, *(covariates or [])]
     )
     validation.Validation.check_table_name(table)
     result = validation.validate(
-        as_ratings(estimates, None, word_column, encoding),
+        as_word_table(estimates, None, word_column, encoding),
         against,
         covariates or None,
         independent=independent,

@@ -30,10 +30,10 @@ def held_out_masks(folds: Indices) -> Iterator[Mask]:
 class Regressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
     """A method of estimating ratings from vectors."""
 
-    #: The fitted attributes that `predict` needs: arrays or JSON values. Model files hold them.
+    #: The attributes that `predict` needs: arrays or JSON values. Model files hold them.
     saved: ClassVar[tuple[str, ...]] = ()
-    #: Whether it models each rating's noise: it then takes `raters`, shaped like y, and
-    #: `return_std`, in `predict_held_out` too.
+    #: Whether it models each rating's noise. It then takes empty cells in y, `raters` shaped
+    #: like y, and `return_std`, in `predict_held_out` too.
     probabilistic: ClassVar[bool] = False
 
     def predict_held_out(self, X: ArrayLike, y: ArrayLike, folds: Indices) -> Floats:
@@ -47,8 +47,13 @@ class Regressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
             estimates[held] = clone(self).fit(vectors[~held], ratings[~held]).predict(vectors[held])
         return estimates
 
+    def fit_predict_held_out(self, X: ArrayLike, y: ArrayLike, folds: Indices) -> Floats:
+        """`fit` and `predict_held_out` together, which a method overrides to share their work."""
+        self.fit(X, y)
+        return self.predict_held_out(X, y, folds)
+
     def state(self) -> dict[str, Any]:
-        """Everything that `restored` needs to predict as this estimator does."""
+        """What `prediction` and `restored` need to predict as this estimator does."""
         check_is_fitted(self)
         return {name: getattr(self, name) for name in ("n_features_in_", *self.saved)}
 
@@ -57,3 +62,17 @@ class Regressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
         for name in ("n_features_in_", *self.saved):
             setattr(self, name, state[name])
         return self
+
+
+class ForeignRegressor(Regressor):
+    """Any scikit-learn regressor, as a method."""
+
+    def __init__(self, estimator: BaseEstimator) -> None:
+        self.estimator = estimator
+
+    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        self.fitted_ = clone(self.estimator).fit(X, y)
+        return self
+
+    def predict(self, X: ArrayLike) -> Any:
+        return self.fitted_.predict(X)

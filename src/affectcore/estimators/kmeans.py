@@ -8,6 +8,7 @@ from sklearn.base import MultiOutputMixin
 from sklearn.utils.validation import check_is_fitted
 
 from affectcore._runtime.arrays import Float32s, Floats, Indices
+from affectcore.estimators import prediction
 from affectcore.estimators.base import checked
 from affectcore.estimators.clustered import (
     ClusterRegressor,
@@ -47,10 +48,7 @@ class KMeansRegressor(MultiOutputMixin, ClusterRegressor):  # type: ignore[misc]
 
     def predict(self, X: ArrayLike) -> Floats:
         check_is_fitted(self)
-        vectors = directions(checked(self, X, dtype=np.float32, reset=False), self.centre_)
-        # A word without a direction has no nearest centroid, and its -1 picks the overall mean.
-        means: Floats = np.concatenate([self.cluster_means_, self.mean_])
-        return means[nearest(vectors, self.centroids_, k=1)[0][:, 0]]
+        return prediction.centroids(vars(self), checked(self, X, dtype=np.float32, reset=False))
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()

@@ -9,13 +9,13 @@ from sklearn.utils.validation import check_is_fitted
 
 from affectcore._runtime.arrays import Floats
 from affectcore.estimators.base import Regressor, checked
-from affectcore.numerics.similarity import nearest
+from affectcore.estimators.prediction import neighbours
 
 
 class KNNRegressor(MultiOutputMixin, Regressor):  # type: ignore[misc]
     """The mean rating of the `k` nearest rows by cosine. A zero vector gets the overall mean."""
 
-    saved: ClassVar[tuple[str, ...]] = ("vectors_", "ratings_")
+    saved: ClassVar[tuple[str, ...]] = ("k", "vectors_", "ratings_")
 
     def __init__(self, k: int = 10) -> None:
         self.k = k
@@ -31,11 +31,4 @@ class KNNRegressor(MultiOutputMixin, Regressor):  # type: ignore[misc]
     def predict(self, X: ArrayLike) -> Floats:
         """The estimates for the rows of X."""
         check_is_fitted(self)
-        queries = checked(self, X, reset=False, dtype=np.float32, order="C")
-        neighbours, _ = nearest(queries, self.vectors_, self.k)
-        ratings = self.ratings_.reshape(len(self.ratings_), -1)
-        exists = (neighbours >= 0)[:, :, None]
-        counts = exists.sum(axis=1)
-        means = np.sum(ratings[neighbours], axis=1, where=exists) / np.maximum(counts, 1)
-        estimates: Floats = np.where(counts > 0, means, ratings.mean(axis=0))
-        return estimates[:, 0] if self.ratings_.ndim == 1 else estimates
+        return neighbours(vars(self), checked(self, X, reset=False, dtype=np.float32, order="C"))

@@ -14,20 +14,14 @@ from scipy.linalg import blas, lapack
 
 from affectcore import _blas, _core
 from affectcore._runtime.arrays import Float32s, Floats, Indices
-from affectcore._runtime.errors import InputError
 from affectcore._runtime.resources import new_run
 from affectcore._runtime.threads import serial_blas
+from affectcore.estimators.prediction import require_finite
 
 # Cross-products lose digits twice as fast as QR. They serve while they keep about nine.
 _LEAST_SHARE = 1e-7
 # Rows whose mean is taken off all rows beforehand, lest a large mean swamp the spread.
 _PILOT_ROWS = 64
-
-
-def require_finite(values: Floats) -> None:
-    """Anything computed from every cell of X shows its NaN, which saves a pass to look for them."""
-    if not np.isfinite(values).all():
-        raise InputError("The input contains NaN, infinity or a value too large to square.")
 
 
 def safe_cholesky(upper: Floats) -> Floats | None:

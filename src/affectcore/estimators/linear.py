@@ -8,14 +8,13 @@ from numpy.typing import ArrayLike
 from sklearn.base import MultiOutputMixin, clone
 from sklearn.utils.validation import check_is_fitted
 
-from affectcore import _core
-from affectcore._runtime.arrays import Float32s, Floats, Indices
+from affectcore._runtime.arrays import Floats, Indices
 from affectcore._runtime.errors import InputError
-from affectcore._runtime.progress import task
-from affectcore._runtime.resources import new_run, require_memory
+from affectcore._runtime.resources import require_memory
 from affectcore._runtime.threads import serial_blas
 from affectcore.estimators.base import Regressor, checked, held_out_masks
-from affectcore.estimators.least_squares import Sample, require_finite
+from affectcore.estimators.least_squares import Sample
+from affectcore.estimators.prediction import linear
 
 # float32 stays as it is, and NaN shows in the results, so X is neither copied nor read twice.
 _IN_PLACE = {"dtype": [np.float64, np.float32], "order": "C", "ensure_all_finite": False}
@@ -45,9 +44,7 @@ class LinearRegressor(MultiOutputMixin, Regressor):  # type: ignore[misc]
     def predict(self, X: ArrayLike) -> Floats:
         """The estimates for the rows of X, in float64."""
         check_is_fitted(self)
-        rows = checked(self, X, reset=False, **_IN_PLACE)
-        with task("Estimating") as report:
-            return self._estimate(new_run(report), rows)
+        return linear(vars(self), checked(self, X, reset=False, **_IN_PLACE))
 
     def predict_held_out(self, X: ArrayLike, y: ArrayLike, folds: Indices) -> Floats:
         """Predict each fold from a fit to the others, reading every row once."""
@@ -64,7 +61,7 @@ class LinearRegressor(MultiOutputMixin, Regressor):  # type: ignore[misc]
         with _fitting_threads(sample):
             for held, rest in zip(held_out_masks(folds), sample.without_each(groups), strict=True):
                 vars(model).update(model._solve(rest))
-                estimates[held] = model._estimate(new_run(), sample.X[held])
+                estimates[held] = linear(vars(model), sample.X[held])
         return estimates[:, 0] if flat else estimates
 
     def _fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
@@ -86,12 +83,6 @@ class LinearRegressor(MultiOutputMixin, Regressor):  # type: ignore[misc]
         weights = _weights(sample_weight, len(rows))
         columns = ratings.reshape(len(rows), -1)
         return Sample(rows, columns, weights, np.flatnonzero(weights)), ratings.ndim == 1
-
-    def _estimate(self, run: _core.Run, rows: Float32s | Floats) -> Floats:
-        coefficients, intercepts = np.atleast_2d(self.coef_), np.atleast_1d(self.intercept_)
-        estimates = _core.stepwise.estimate(run, rows, coefficients, intercepts)
-        require_finite(estimates)
-        return estimates[:, 0] if np.ndim(self.coef_) == 1 else estimates
 
 
 def through_means(coefficients: Floats, means: Floats) -> dict[str, Any]:

@@ -4,8 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from affectcore.estimators.least_squares import Sample, require_finite
+from affectcore.estimators.least_squares import Sample
 from affectcore.estimators.linear import LinearRegressor
+from affectcore.estimators.prediction import require_finite
 
 
 class MeanRegressor(LinearRegressor):

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from affectcore import _core
-from affectcore._runtime.arrays import Float32s, Floats, Mask
+from affectcore._runtime.arrays import Floats, Mask
 from affectcore._runtime.errors import InputError, not_negative, notify
 from affectcore._runtime.resources import new_run
 from affectcore.estimators.least_squares import Sample
@@ -118,7 +118,3 @@ class StepwiseRegressor(LinearRegressor):
             np.shape(self.scale) == (2,) and self.scale[0] < self.scale[1]
         ):
             raise InputError(f"scale is {self.scale!r}; it must be (lowest, highest).")
-
-    def _estimate(self, run: _core.Run, rows: Float32s | Floats) -> Floats:
-        estimates = super()._estimate(run, rows)
-        return estimates if self.scale is None else estimates.clip(*self.scale, out=estimates)

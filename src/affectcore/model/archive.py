@@ -16,7 +16,7 @@ from affectcore._runtime.errors import InputError
 from affectcore._runtime.outputs import PathLike, replacing
 from affectcore._runtime.resources import require_memory
 
-FORMAT, VERSION = "affectcore model", 1
+FORMAT, VERSION = "affectcore model", 2
 _DOCUMENT, _ARRAY = "model.json", "$array"
 # What zipfile, json, NumPy and our own constructors raise on a file that is not as it was written.
 _DAMAGE = (

@@ -1,42 +1,35 @@
-"""From a method's raw estimates to final ones: corrected, clamped, and with conformal intervals."""
+"""From a method's raw estimates to final ones, each with the error that is to be expected."""
 
-import math
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from affectcore._runtime.arrays import Floats, Mask
+from affectcore._runtime.arrays import Float32s, Floats, Indices, Mask
 from affectcore.model.corrections import Correction
 
 # Errors grow toward the ends of most scales, so widths follow the estimate, in this many steps.
 _WORDS_PER_STEP, _MOST_STEPS = 250, 10
+_LEAST_DIFFICULTY, _MOST_DIFFICULTY = 0.75, 1.5
+# A trend that stands fewer standard errors than this above zero is left alone.
+_EVIDENT = 2.0
 
 
 class Raw(NamedTuple):
-    """One norm's estimates for some words, as a method gave them."""
+    """Estimates as a method gave them, with a row per word and a column per norm."""
 
     values: Floats
     std: Floats
     """The method's own idea of each error's size. Only its proportions matter."""
-    lacking: Floats
-    """The variance that is added by the views that each word lacks."""
-    covariates: Floats | None
+    added: Floats
+    """Variance beyond that, as for a word that lacks a view."""
+    covariates: Floats
+    """A column per variable to be corrected for."""
 
-    def only(self, rows: Mask) -> "Raw":
-        covariates = None if self.covariates is None else self.covariates[rows]
-        return Raw(self.values[rows], self.std[rows], self.lacking[rows], covariates)
-
-
-@dataclass(frozen=True)
-class Policy:
-    level: float
-    decontaminate: bool = False
-    match_spread: bool = False
-
-    @property
-    def corrects(self) -> bool:
-        return self.decontaminate or self.match_spread
+    def only(self, rows: Mask | slice, norm: int) -> "Raw":
+        """Some words' values for one norm."""
+        values, std, added = (part[rows, norm] for part in self[:3])
+        return Raw(values, std, added, self.covariates[rows])
 
 
 def bounds_of(human: Floats, scale: tuple[float, float] | None) -> tuple[float, float]:
@@ -44,79 +37,88 @@ def bounds_of(human: Floats, scale: tuple[float, float] | None) -> tuple[float, 
     return scale or (float(np.nanmin(human)), float(np.nanmax(human)))
 
 
-def fewest_ratings(level: float) -> int:
-    """Fewer held-out errors than this cannot vouch for an interval at `level`."""
-    return math.ceil(level / (1 - level) - 1e-9)
-
-
-def _corrected(raw: Raw, correction: Correction | None, bounds: tuple[float, float]) -> Floats:
-    values = correction.apply(raw.values, raw.covariates) if correction else raw.values
-    return np.clip(values, *bounds)
-
-
-def _typical_errors(estimates: Floats, errors: Floats) -> tuple[list[float], list[float]]:
-    """The root mean square error in each band of the estimates, and the bands' centres."""
-    steps = min(max(len(errors) // _WORDS_PER_STEP, 1), _MOST_STEPS)
-    bands = np.array_split(np.argsort(estimates, kind="stable"), steps)
-    sizes = [float(np.sqrt(np.mean(errors[band] ** 2))) for band in bands]
-    floor = 0.1 * max(sizes) or 1.0
-    return [float(estimates[band].mean()) for band in bands], [max(size, floor) for size in sizes]
-
-
-def _expected_error(
-    raw: Raw, estimates: Floats, centres: list[float], sizes: list[float]
-) -> Floats:
-    typical = np.interp(estimates, centres, sizes) * raw.std
-    return np.sqrt(typical**2 + raw.lacking) if raw.lacking.any() else typical
-
-
 @dataclass(frozen=True)
 class Calibration:
-    """For one norm. An interval is `quantile` times the expected error to either side."""
+    """For one norm. `sizes` are the typical errors at estimates of `centres`."""
 
     correction: Correction | None
     bounds: tuple[float, float]
-    #: Intervals stop at the bounds only if those are the true ends of the scale.
-    is_scale: bool
     centres: list[float]
     sizes: list[float]
-    quantile: float
 
     @classmethod
     def fit(
-        cls, held_out: Raw, human: Floats, scale: tuple[float, float] | None, policy: Policy
+        cls,
+        held_out: Raw,
+        human: Floats,
+        bounds: tuple[float, float],
+        correction: Correction | None,
     ) -> Self:
-        correction = None
-        if policy.corrects:
-            correction = Correction.fit(
-                held_out.values,
-                human,
-                held_out.covariates,
-                decontaminate=policy.decontaminate,
-                match_spread=policy.match_spread,
-            )
-        bounds = bounds_of(human, scale)
-        estimates = _corrected(held_out, correction, bounds)
-        errors = np.abs(human - estimates)
-        centres, sizes = _typical_errors(estimates, errors / held_out.std)
-        scores = errors / _expected_error(held_out, estimates, centres, sizes)
-        rank = min(math.ceil((len(scores) + 1) * policy.level - 1e-9), len(scores)) - 1
-        quantile = float(np.partition(scores, rank)[rank])
-        return cls(correction, bounds, scale is not None, centres, sizes, quantile)
+        estimates = cls(correction, bounds, [0], [1]).apply(held_out)[0]
+        errors = (human - estimates) / held_out.std
+        steps = min(max(len(errors) // _WORDS_PER_STEP, 1), _MOST_STEPS)
+        bands = np.array_split(np.argsort(estimates, kind="stable"), steps)
+        sizes = np.sqrt([np.mean(errors[band] ** 2) for band in bands])
+        sizes = np.maximum(sizes, 0.1 * sizes.max() or 1.0)
+        return cls(correction, bounds, [estimates[b].mean().item() for b in bands], sizes.tolist())
 
-    def apply(self, raw: Raw) -> tuple[Floats, Floats, Floats]:
-        """The estimates, and the low and high ends of their intervals."""
-        estimates = _corrected(raw, self.correction, self.bounds)
-        reach = self.quantile * _expected_error(raw, estimates, self.centres, self.sizes)
-        low, high = estimates - reach, estimates + reach
-        if self.is_scale:
-            low, high = np.maximum(low, self.bounds[0]), np.minimum(high, self.bounds[1])
-        return estimates, low, high
+    def apply(self, raw: Raw) -> tuple[Floats, Floats]:
+        """The estimates, and the expected size of each one's error."""
+        values = (
+            self.correction.apply(raw.values, raw.covariates) if self.correction else raw.values
+        )
+        estimates = np.clip(values, *self.bounds)
+        typical = np.interp(estimates, self.centres, self.sizes) * raw.std
+        return estimates, np.sqrt(typical**2 + raw.added)
 
     def state(self) -> dict[str, Any]:
-        return asdict(self)
+        return {
+            "correction": self.correction and self.correction.state(),
+            "bounds": self.bounds,
+            "centres": self.centres,
+            "sizes": self.sizes,
+        }
 
     @classmethod
     def restored(cls, state: dict[str, Any]) -> Self:
         correction = state["correction"] and Correction(**state["correction"])
         return cls(**{**state, "correction": correction, "bounds": tuple(state["bounds"])})
+
+
+class Difficulty(NamedTuple):
+    """Some parts of a vector space are harder than others: frequent words, say, for dominance.
+
+    This is a factor on each norm's expected error that is linear in the features.
+    """
+
+    slopes: Float32s
+    intercepts: Floats
+
+    @classmethod
+    def fit(cls, features: Float32s, errors: Floats, folds: Indices) -> tuple["Difficulty", Floats]:
+        """From held-out errors, NaN where unrated. Also gives the rows' out-of-fold factors.
+
+        The direction is that of the errors' covariance with the features. How far to follow it is
+        learned from the rows that it was not drawn from.
+        """
+        rated, sizes = np.isfinite(errors), np.abs(errors)
+        excess = np.nan_to_num(sizes / np.maximum(np.nanmean(sizes, axis=0), 1e-300) - 1)
+        centre = features.mean(axis=0)
+        members = [folds == fold for fold in np.unique(folds)]
+        sums = [(features[rows] - centre).T @ excess[rows].astype(np.float32) for rows in members]
+        direction = np.sum(sums, axis=0)
+        along = np.zeros_like(excess)
+        for rows, own in zip(members, sums, strict=True):
+            along[rows] = (features[rows] - centre) @ (direction - own) / np.mean(~rows)
+
+        squares = np.maximum(np.sum(along**2, axis=0, where=rated), 1e-300)
+        products = np.sum(along * excess, axis=0)
+        evident = products > _EVIDENT * excess.std(axis=0) * np.sqrt(squares)
+        steps = np.where(evident, products / squares, 0)
+        slopes = (direction * steps).astype(np.float32)
+        factors = np.clip(1 + along * steps, _LEAST_DIFFICULTY, _MOST_DIFFICULTY)
+        return cls(slopes, 1.0 - centre @ slopes), factors
+
+    def factors(self, features: Float32s) -> Floats:
+        linear: Floats = features @ self.slopes + self.intercepts
+        return linear.clip(_LEAST_DIFFICULTY, _MOST_DIFFICULTY)

@@ -8,11 +8,9 @@ import pandas as pd
 
 from affectcore._runtime.arrays import Float32s, Floats, Indices
 from affectcore._runtime.errors import InputError, examples
-from affectcore.estimators.clustered import ClusterRegressor
 from affectcore.graph.clusters import membership
 from affectcore.model.model import NormModel
-from affectcore.model.word_table import WordRows
-from affectcore.ratings.columns import HUMAN
+from affectcore.words.items import Items
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,7 +18,7 @@ class Clustering:
     """One norm's clusters. `means` has an entry per cluster, and the rest one per rated word."""
 
     norm: str
-    words: list[str]
+    items: Items
     ratings: Floats
     vectors: Float32s
     labels: Indices
@@ -31,18 +29,25 @@ class Clustering:
         if norm not in model.norms:
             raise InputError(f"The model has no norm {norm!r}. It has {examples(model.norms, 20)}.")
         column = model.norms.index(norm)
-        fitted, columns = next(part for part in model.estimators.parts if column in part[1])
-        if not isinstance(fitted, ClusterRegressor):
+        columns, fitted, _ = next(
+            p for p in model.predictor.estimators.parts if column in p.columns
+        )
+        if "labels_" not in fitted:
             raise InputError(
                 f"A {model.method} model has no clusters. Fit one by sncut, ncut or kmeans."
             )
-        human = model.held_out[norm + HUMAN].dropna()
-        means = fitted.cluster_means_.reshape(-1, len(columns))[:, columns.index(column)]
-        ratings = human.to_numpy(float)
-        return cls(norm, human.index.tolist(), ratings, fitted.vectors_, fitted.labels_, means)
+        held = model.held_out_estimates
+        rated = np.isfinite(held.rating[:, column])
+        means = fitted["cluster_means_"].reshape(-1, len(columns))[:, columns.index(column)]
+        given = held.items[rated], held.rating[rated, column]
+        return cls(norm, *given, fitted["vectors_"], fitted["labels_"], means)
+
+    @property
+    def words(self) -> list[str]:
+        return self.items.spellings
 
     def row(self, word: str) -> int:
-        row = int(WordRows(self.words)([word])[0])
+        row = int(self.items.match(Items([word]))[0])
         if row < 0:
             raise InputError(
                 f"{word!r} is in no cluster: only words with a vector and a rating for "
@@ -63,15 +68,32 @@ class Clustering:
 def list_clusters(
     model: NormModel, norm: str | None = None, *, word: str | None = None
 ) -> pd.DataFrame:
-    """A row per cluster, from the lowest mean: norm, cluster, mean, size and a list of words.
+    """List the clusters of a sncut, ncut or kmeans model.
 
-    The most typical words come first. By default every norm is listed; `word` keeps only the
-    clusters that hold that rated word.
+    Parameters
+    ----------
+    model : NormModel
+    norm : str, optional
+        One norm. The default is all.
+    word : str, optional
+        Keep only the clusters that hold this rated word.
+
+    Returns
+    -------
+    DataFrame
+        A row per cluster, from the lowest mean: norm, cluster, mean, size, and a list of its
+        words with the most typical first.
+
+    Examples
+    --------
+    >>> model = ac.fit("ratings.csv", "vectors.bin", method="kmeans")
+    >>> ac.list_clusters(model).columns.tolist()
+    ['norm', 'cluster', 'mean', 'size', 'words']
     """
     norms = model.norms if norm is None else [norm]
     clusterings = [Clustering.of(model, name) for name in norms]
     if word is None:
         return pd.concat([clustering.table() for clustering in clusterings], ignore_index=True)
-    holding = [c for c in clusterings if WordRows(c.words)([word])[0] >= 0] or clusterings
+    holding = [c for c in clusterings if c.items.match(Items([word]))[0] >= 0] or clusterings
     tables = [c.table().query(f"cluster == {c.labels[c.row(word)]}") for c in holding]
     return pd.concat(tables, ignore_index=True)

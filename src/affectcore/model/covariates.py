@@ -1,19 +1,19 @@
 """The variables that decontamination corrects for: the built-in ones, and any that are given."""
 
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, replace
 from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 
-from affectcore._runtime.arrays import Floats
+from affectcore._runtime.arrays import Floats, Mask
 from affectcore._runtime.errors import InputError, examples
-from affectcore.model.word_table import WordRows, restored_table, table_state
-from affectcore.ratings import RatingsLike, as_ratings
-from affectcore.words.lexical import lexical_covariates
-
-_FEWEST_KNOWN = 10
+from affectcore.features.base import FEWEST_WORDS
+from affectcore.model.settings import Settings
+from affectcore.ratings import as_word_table
+from affectcore.words.items import Items
+from affectcore.words.languages import frequency_code, same_language
+from affectcore.words.lexical import available_covariates
 
 # Of the English Lexicon Project's sixty columns, the five that Hollis et al. use.
 ELP_LEXICAL = {
@@ -29,7 +29,9 @@ def covariate_columns(table: pd.DataFrame, of_elp: dict[str, str] = ELP) -> pd.D
     return table[list(of_elp)].rename(columns=of_elp) if set(ELP) < set(table.columns) else table
 
 
-def _with_intercept(values: Floats) -> Floats:
+def _built_in(items: Items) -> Floats:
+    """With an intercept."""
+    values = available_covariates(items.spellings, items.language).to_numpy()
     return np.column_stack([np.ones(len(values)), values])
 
 
@@ -40,55 +42,56 @@ class Covariates:
     A word that the `table` lacks gets the values that its built-in variables suggest.
     """
 
-    table: pd.DataFrame | None = None
+    is_used: bool
+    #: The given table's words, variables and values.
+    items: Items
+    names: list[str]
+    table: Floats
     #: From the built-in variables to the table's, a column for each.
-    guesses: Floats | None = None
+    guesses: Floats
 
     @classmethod
-    def of(cls, source: "RatingsLike | None", rated: list[str], language: str) -> Self:
-        if source is None:
-            return cls()
-        given = as_ratings(source)
-        table = covariate_columns(given.means, ELP_LEXICAL)
-        built_in = _with_intercept(lexical_covariates(rated, language).to_numpy())
-        guesses = []
-        for name, values in zip(table.columns, cls(table)._listed(rated).T, strict=True):
-            known = np.isfinite(values)
-            if known.sum() < _FEWEST_KNOWN:
+    def of(cls, settings: Settings, rated: Items, language: str | None) -> Self:
+        if settings.decontaminate and not same_language(rated.language, language):
+            (
+                frequency_code(rated.language),
+                frequency_code(language),
+            )  # Both need the same variables.
+        if settings.covariates is None:
+            return cls(settings.decontaminate, Items([]), [], np.empty((0, 0)), np.empty((0, 0)))
+        given = as_word_table(settings.covariates)
+        table, built_in, guesses = (
+            covariate_columns(given.values, ELP_LEXICAL),
+            _built_in(rated),
+            [],
+        )
+        for name, values in rated.rows_of(table).items():
+            known = values.notna().to_numpy()
+            if known.sum() < FEWEST_WORDS:
                 raise InputError(
                     f"The covariate {name!r} in {given.name} is known for only {known.sum()} rated "
-                    f"words; at least {_FEWEST_KNOWN} are needed. It has {examples(table.index)}."
+                    f"words; at least {FEWEST_WORDS} are needed. It has {examples(table.index)}."
                 )
             guesses.append(np.linalg.lstsq(built_in[known], values[known], rcond=None)[0])
-        return cls(table, np.transpose(guesses))
+        items = Items.of(table.index, rated.language)
+        return cls(True, items, list(table.columns), table.to_numpy(float), np.transpose(guesses))
 
-    @property
-    def names(self) -> list[str]:
-        """Those of the given variables."""
-        return [] if self.table is None else list(self.table.columns)
+    def values(self, items: Items, rows: Mask) -> Floats:
+        """For those `rows` of the items, with nothing missing; no columns if none is used."""
+        if not self.is_used:
+            return np.empty((rows.sum(), 0))
+        built_in = _built_in(items := items[rows])
+        if not self.names:
+            return built_in[:, 1:]
+        listed = np.vstack([self.table, [np.nan] * len(self.names)])[self.items.match(items)]
+        return np.hstack(
+            [built_in[:, 1:], np.where(np.isnan(listed), built_in @ self.guesses, listed)]
+        )
 
-    @cached_property
-    def _rows(self) -> WordRows:
-        return WordRows([] if self.table is None else self.table.index.tolist())
-
-    def _listed(self, words: list[str]) -> Floats:
-        assert self.table is not None
-        rows = self._rows(words)
-        return np.where(rows[:, None] >= 0, self.table.to_numpy(np.float64)[rows], np.nan)
-
-    def values(self, words: list[str], language: str) -> Floats:
-        """A row for each word, with nothing missing."""
-        built_in = lexical_covariates(words, language).to_numpy()
-        if self.guesses is None:
-            return built_in
-        listed, guessed = self._listed(words), _with_intercept(built_in) @ self.guesses
-        return np.hstack([built_in, np.where(np.isnan(listed), guessed, listed)])
-
-    def state(self) -> dict[str, Any] | None:
-        if self.table is None:
-            return None
-        return {"table": table_state(self.table), "guesses": self.guesses}
+    def state(self) -> dict[str, Any]:
+        plain = {name: getattr(self, name) for name in ("is_used", "names", "table", "guesses")}
+        return plain | {"items": self.items.state()}
 
     @classmethod
-    def restored(cls, state: dict[str, Any] | None) -> Self:
-        return cls(restored_table(state["table"]), state["guesses"]) if state else cls()
+    def restored(cls, state: dict[str, Any]) -> Self:
+        return replace(cls(**state), items=Items(**state["items"]))

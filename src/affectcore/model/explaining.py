@@ -4,42 +4,58 @@ import numpy as np
 import pandas as pd
 
 from affectcore._runtime.errors import InputError, whole_number
-from affectcore.estimators.gp import GPRegressor
+from affectcore.estimators.gp.regressor import GPRegressor
+from affectcore.features.base import stacked
 from affectcore.model.model import NormModel
-from affectcore.model.word_table import WordRows
 from affectcore.numerics.similarity import cosine_similarity
+from affectcore.words.items import Items
 
 
 def explain(model: NormModel, word: str, k: int = 10) -> pd.DataFrame:
-    """The `k` rated words that matter most for `word`, with their similarity and ratings.
+    """List the rated words that matter most for one word's estimate.
 
     For `gp` they are those with the most weight: the estimate is the mean rating plus the sum of
     each `NORM_weight` times its rating's distance from that mean. For other methods they are the
     most similar. A rated word is explained without its own rating.
+
+    Parameters
+    ----------
+    model : NormModel
+    word : str
+    k : int
+        How many rated words to list.
+
+    Returns
+    -------
+    DataFrame
+        A row per rated word: its similarity, its ratings and, for `gp`, its weights.
+
+    Examples
+    --------
+    >>> len(ac.explain(ac.fit("ratings.csv", "vectors.bin"), "problem", k=5))
+    5
     """
     if not isinstance(model, NormModel) or not isinstance(word, str):
         raise InputError('Give a fitted model and one word, as in explain(model, "glum").')
     k = whole_number("k", k)
-    rated: list[str] = model.held_out.index.tolist()
-    encoded = model.features.encode([*rated, word])
-    if not encoded.found[-1]:
+    rated, asked = model.held_out_estimates.items, Items([word], model.language)
+    joined = model.features.joiner.join(stacked(*map(model.features.transform, (rated, asked))))
+    if not joined.found[-1]:
         raise InputError(f"{word!r} has no vector, so it has no estimate to explain.")
-    if not encoded.found.all():
+    if not joined.found.all():
         raise InputError("Explaining needs the vectors of all the rated words.")
-    features, own = encoded.features[:-1], encoded.features[-1]
-    itself = WordRows(rated if model.rates_own_language else [])([word])[0]
+    features, own, itself = joined.rows[:-1], joined.rows[-1], rated.match(asked)[0]
 
     meaning = slice(sum(view.dimension for view in model.views))
     similarity = cosine_similarity(features[:, meaning], own[meaning])[:, 0].astype(float)
-    ratings = model.ratings.means.loc[rated]
+    ratings = model.ratings.means[model.found]
     weights = pd.DataFrame(index=ratings.index)
-    for estimator, columns in model.estimators.parts:
-        if isinstance(estimator, GPRegressor):
-            rows = np.flatnonzero(ratings.iloc[:, columns[0]].notna())
-            without = int(np.searchsorted(rows, itself)) if itself in rows else None
-            values = np.zeros((len(rated), len(columns)))
-            values[rows] = estimator.rating_weights(own, without)
-            weights[[f"{model.norms[column]}_weight" for column in columns]] = values
+    for columns, state, _ in model.predictor.estimators.parts if model.method == "gp" else []:
+        rows = np.flatnonzero(ratings.iloc[:, columns].notna().any(axis=1))
+        without = int(np.searchsorted(rows, itself)) if itself in rows else None
+        values = np.zeros((len(rated), len(columns)))
+        values[rows] = GPRegressor().restored(state).rating_weights(own, without)
+        weights[[f"{model.norms[column]}_weight" for column in columns]] = values
 
     importance = weights.abs().sum(axis=1).to_numpy() if len(weights.columns) else similarity
     order = np.argsort(-importance, kind="stable")

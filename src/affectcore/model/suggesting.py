@@ -9,11 +9,11 @@ from affectcore._runtime.errors import InputError, examples, notify, whole_numbe
 from affectcore.estimators.gp.design import most_informative
 from affectcore.estimators.gp.points import Points, standardisation
 from affectcore.model import defaults
-from affectcore.model.training import language_for
-from affectcore.model.views import open_sources
-from affectcore.model.word_table import WordRows, word_index
+from affectcore.model.views import open_views
 from affectcore.ratings import RatingsLike, as_ratings
-from affectcore.words.frequencies import frequent_words
+from affectcore.words.frequencies import rateable_words
+from affectcore.words.items import Items
+from affectcore.words.languages import language_code, tell_language
 from affectcore.words.spelling import word_list
 
 
@@ -26,24 +26,47 @@ def suggest(
     language: str | None = None,
     seed: int = 0,
 ) -> pd.DataFrame:
-    """The `n` unrated words whose ratings would most improve the estimates, best first.
+    """Choose the unrated words whose ratings would most improve the estimates.
 
-    They are chosen from, and for the sake of, `words` or else the language's most frequent words.
-    Only which words are rated matters, so `ratings` may be None. `gain` is the share of the
-    remaining uncertainty that each word's rating is expected to remove.
+    Parameters
+    ----------
+    ratings : optional
+        The ratings so far, as in `fit`. Only which words are rated matters.
+    vectors, language, seed
+        As in `fit`.
+    n : int
+        How many words to choose.
+    words : list of str, optional
+        The words to choose from, and for the sake of. The default is the language's frequent words
+        that people can rate: no names, function words or inflected forms.
+
+    Returns
+    -------
+    DataFrame
+        A row per word, the best first. `gain` is the share of the remaining uncertainty that its
+        rating is expected to remove.
+
+    Examples
+    --------
+    >>> len(ac.suggest("ratings.csv", "vectors.bin", n=20))
+    20
     """
     n = whole_number("The number of words", n)
-    given = None if ratings is None else as_ratings(ratings)
-    rated: list[str] = [] if given is None else given.means.dropna(how="all").index.tolist()
-    language = language_for(given, language, matters=vectors is None or words is None)
-    sources = open_sources(vectors, language)
-    pool = frequent_words(language, defaults.TOP_WORDS) if words is None else word_list(words)
-    pool = list(dict.fromkeys(pool))
-    candidates = [word for word, row in zip(pool, WordRows(rated)(pool), strict=True) if row < 0]
-
-    everyone = np.array([*rated, *candidates], dtype=object)
-    embeddings = [source.embed(everyone) for source in sources]
-    found = np.logical_and.reduce([embedding.found for embedding in embeddings])
+    language = language and language_code(language)
+    pool = None if words is None else list(dict.fromkeys(word_list(words)))
+    if ratings is None:
+        rated = Items([], language or (tell_language(pool) if pool else "en"))
+    else:
+        given = as_ratings(ratings, likely_language=language)
+        rated = given.items[given.means.notna().any(axis=1).to_numpy()]
+    language = language or rated.language
+    offered = Items(
+        rateable_words(language, defaults.TOP_WORDS) if pool is None else pool, language
+    )
+    everyone = np.array(rated.spellings + offered[rated.match(offered) < 0].spellings, dtype=object)
+    views = open_views(vectors, rated, language)
+    blocks = [view.transform(Items.of(everyone, language), []) for view in views]
+    found = np.logical_and.reduce([block.present for block in blocks])
     is_rated = np.arange(len(everyone)) < len(rated)
     if (available := int((found & ~is_rated).sum())) < n:
         raise InputError(
@@ -52,8 +75,8 @@ def suggest(
     if words is not None and len(missing := everyone[~found & ~is_rated]):
         notify(f"{len(missing):,} candidate words have no vector: {examples(missing)}.")
 
-    rows = np.hstack([embedding.matrix[found] for embedding in embeddings])
-    widths = [embedding.matrix.shape[1] for embedding in embeddings]
+    rows = np.hstack([block.values[found] for block in blocks])
+    widths = [block.values.shape[1] for block in blocks]
     points = Points.of(rows, widths, *standardisation(rows, widths))
     chosen, gains = most_informative(points, is_rated[found], n, seed)
-    return pd.DataFrame({"gain": gains}, word_index(everyone[found][chosen].tolist()))
+    return pd.DataFrame({"gain": gains}, Items.of(everyone[found][chosen]).index)

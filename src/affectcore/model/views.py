@@ -1,110 +1,88 @@
-"""The vectors that a model was fitted on, and how it recognises them again."""
+"""Which vectors serve: those that were given, or the defaults for the languages."""
 
-import hashlib
-from dataclasses import dataclass
-from typing import Any, Self
+from collections.abc import Iterator
+from statistics import median
 
-import numpy as np
-
-from affectcore._runtime.arrays import Float32s
 from affectcore._runtime.errors import InputError
-from affectcore.model import defaults
-from affectcore.model.spelling import Spelling
-from affectcore.vectors import Embedding, VectorFile, Vectors, VectorSource, as_source
-from affectcore.words.languages import language_code
+from affectcore.features.glosses import Glosses
+from affectcore.features.vectors import Spelling, View, open_source
+from affectcore.model.defaults import BEST
+from affectcore.vectors import Encoder, VectorFile, Vectors
+from affectcore.vectors.defaults import DEFINITIONS, ENGLISH, MULTILINGUAL, SENTENCES
+from affectcore.words.glosses import GlossesLike, read_glosses
+from affectcore.words.items import Items
+from affectcore.words.languages import same_language, tell_language
 
-_PROBES = 48
-# Allows for the digits that a text file drops, and for another processor's rounding.
-_TOLERANCE = 2e-3
+_WORDS_IN_A_SENTENCE = 5
 
 
-def open_sources(vectors: object, *languages: str | None) -> list[VectorSource]:
-    """One source for each view in `vectors`. None is the default, if the `languages` allow it."""
-    foreign = [code for code in languages if code and language_code(code) != "en"]
-    if vectors is None and foreign:
+def _specs(vectors: object) -> list[object]:
+    return list(vectors) if isinstance(vectors, list | tuple) else [vectors]
+
+
+def _is_best(spec: object) -> bool:
+    return isinstance(spec, str) and spec == BEST
+
+
+def default_position(vectors: object) -> int | None:
+    """Where the default encoder stands among the views, if it does."""
+    chosen = (at for at, spec in enumerate(_specs(vectors)) if spec is None or _is_best(spec))
+    return next(chosen, None)
+
+
+def _default_views(rated: Items, language: str | None, best: bool) -> Iterator[View]:
+    if rated.language is None:
         raise InputError(
-            f"The default vectors are for English, not {foreign[0]!r}. Pass vectors for that "
-            f"language, such as fastText's, or --vectors {defaults.MULTILINGUAL_VECTORS}"
+            "The language of the rated words cannot be told, so no vectors can be chosen. Name it "
+            "with ratings_language= (--ratings-language), as in en, es or sw."
         )
-    given = defaults.VECTORS if vectors is None else vectors
-    specs = list(given) if isinstance(given, list | tuple) else [given]
-    if not specs:
+    is_english = {rated.language, language or rated.language} == {"en"}
+    are_sentences = median(len(s.split()) for s in rated.bases or [""]) >= _WORDS_IN_A_SENTENCE
+    english = SENTENCES if are_sentences else ENGLISH
+    yield View.of(open_source(english if is_english else MULTILINGUAL))
+    if best and is_english:
+        yield View.of(open_source(MULTILINGUAL))
+        if not are_sentences:
+            yield Glosses("WordNet's definitions", DEFINITIONS, _source=open_source(DEFINITIONS))
+    elif best and same_language(rated.language, language):
+        yield View.of(Spelling())
+
+
+def open_views(vectors: object, rated: Items, language: str | None) -> list[View]:
+    """The views for `vectors`, for `rated` words and words to be estimated in `language`."""
+    if not (specs := _specs(vectors)):
         raise InputError("The list of vectors is empty.")
-    return [
-        Spelling() if isinstance(spec, str) and spec == defaults.SPELLING else as_source(spec)
-        for spec in specs
-    ]
+    views: list[View] = []
+    for spec in specs:
+        if spec is None or _is_best(spec):
+            views += _default_views(rated, language, _is_best(spec))
+        else:
+            views.append(View.of(open_source(spec)))
+    return views
 
 
-def require_vocabulary(source: VectorSource) -> None:
-    """Before fitting: a source that cannot list its words says so when asked for them."""
+def gloss_view(glosses: GlossesLike, first: View, is_default: bool, rated: Items) -> Glosses:
+    """Glosses are read by the user's `first` vectors if those can, or else by a default encoder."""
+    table = read_glosses(glosses)
+    language = tell_language(list(table.values()), rated.language)
+    translates = not same_language(language, rated.language)
+    source = first.source
+    if is_default or not first.is_semantic or (translates and not isinstance(source, Encoder)):
+        english = ENGLISH if translates else DEFINITIONS
+        source = open_source(english if language == "en" else MULTILINGUAL)
+    name = "translations" if translates else "definitions"
+    return Glosses(
+        f"the given {name}",
+        None,
+        _source=source,
+        table=table,
+        language=rated.language,
+        translation_language=language if translates else None,
+    )
+
+
+def require_vocabulary(vectors: object, rated: Items, language: str | None) -> None:
+    """Before fitting: first vectors that cannot list their words say so when asked for them."""
+    source = open_views(vectors, rated, language)[0].source
     if not isinstance(source, Vectors | VectorFile):
         next(source.batches(), None)
-
-
-@dataclass(eq=False)
-class View:
-    """A set of vectors, known by a sample of them, so that a converted or cut copy still passes."""
-
-    name: str
-    location: str | None
-    probe_words: list[str]
-    probe_vectors: Float32s
-    _source: VectorSource | None = None
-
-    @classmethod
-    def of(cls, source: VectorSource, words: list[str], embedding: Embedding) -> Self:
-        found = np.flatnonzero(embedding.found)
-        rows = found[:: -(-len(found) // _PROBES)]
-        probes = [words[row] for row in rows]
-        return cls(source.name, source.location, probes, embedding.matrix[rows], source)
-
-    @property
-    def dimension(self) -> int:
-        return int(self.probe_vectors.shape[1])
-
-    @property
-    def fingerprint(self) -> str:
-        return hashlib.sha256(self.probe_vectors.tobytes()).hexdigest()[:16]
-
-    @property
-    def source(self) -> VectorSource:
-        """The vectors. A loaded model opens them, and checks them, at their first use."""
-        if self._source is not None:
-            return self._source
-        advice = "Pass them as `vectors` (--vectors)."
-        if self.location is None:
-            raise InputError(f"The model was fitted on vectors that were not in a file. {advice}")
-        try:
-            [source] = open_sources(self.location)
-        except InputError as error:
-            raise InputError(
-                f"The model's vectors are no longer at {self.location}. {advice}"
-            ) from error
-        return self.attach(source)
-
-    def attach(self, source: VectorSource) -> VectorSource:
-        """Use `source` from now on, if it holds this view's vectors."""
-        self._check(source.name, source.embed(self.probe_words))
-        self._source, self.location = source, source.location or self.location
-        return source
-
-    def _check(self, name: str, probes: Embedding) -> None:
-        refusal = f"{name} is not the set of vectors that the model was fitted on ({self.name})"
-        if probes.matrix.shape[1] != self.dimension:
-            raise InputError(
-                f"{refusal}: it has {probes.matrix.shape[1]} dimensions, not {self.dimension}."
-            )
-        if not probes.found.any():
-            raise InputError(f"{refusal}, or it lacks the rated words by which they are known.")
-        ours, theirs = self.probe_vectors[probes.found], probes.matrix[probes.found]
-        same = np.linalg.norm(ours - theirs, axis=1) <= _TOLERANCE * np.linalg.norm(ours, axis=1)
-        # In a cut copy, a word may now match one that differs in case.
-        if same.sum() < probes.found.sum() - probes.matches.get("case", 0) or not same.any():
-            raise InputError(f"{refusal}: the same words have other vectors.")
-
-    def embed(self, words: list[str]) -> Embedding:
-        return self.source.embed(words)
-
-    def state(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if name != "_source"}

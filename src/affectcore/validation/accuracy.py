@@ -11,8 +11,9 @@ import numpy as np
 import pandas as pd
 
 from affectcore._runtime.arrays import Floats
+from affectcore.features.base import FEWEST_WORDS
+from affectcore.numerics.correlation import correlation_interval, is_constant, pearson
 from affectcore.validation import statistics
-from affectcore.validation.matching import FEWEST_WORDS
 
 Row = dict[str, Any]
 _BANDS = 5
@@ -37,24 +38,27 @@ def _covered(pairs: pd.DataFrame) -> Row:
     }
 
 
-def fit_of(estimates: Floats, human: Floats) -> Row:
+def correlated(pairs: pd.DataFrame) -> Floats:
+    """The estimates as they enter a correlation with the ratings: without their fold's offset."""
+    offsets = pairs["offset"].to_numpy() if "offset" in pairs else 0
+    return np.asarray(pairs["estimate"].to_numpy() - offsets)
+
+
+def fit_of(pairs: pd.DataFrame) -> Row:
     """n, r and RMSE, with their confidence intervals."""
-    r = statistics.pearson(estimates, human)
-    return {
-        "n": len(human),
-        **statistics.correlation_interval(r, len(human)).named("r"),
-        **statistics.rmse_interval(estimates - human).named("rmse"),
-    }
+    r = pearson(correlated(pairs), pairs["human"].to_numpy())
+    rmse = statistics.rmse_interval(_errors(pairs))
+    return {"n": len(pairs), **correlation_interval(r, len(pairs)).named("r"), **rmse.named("rmse")}
 
 
 def scores(pairs: pd.DataFrame) -> Iterator[Row]:
     """Predictive validity, and the ceiling that the raters' disagreement puts on it."""
-    row = fit_of(pairs["estimate"].to_numpy(), pairs["human"].to_numpy())
-    ranks = pairs[["estimate", "human"]].rank().to_numpy()
-    row |= {"spearman": statistics.pearson(*ranks.T), "bias": float(_errors(pairs).mean())}
+    row = fit_of(pairs)
+    ranks = pairs[["human"]].assign(estimate=correlated(pairs).round(12)).rank().to_numpy()
+    row |= {"spearman": pearson(*ranks.T), "bias": float(_errors(pairs).mean())}
     if "sd" in pairs and "count" in pairs:
         known = pairs[pairs["sd"].notna() & (pairs["count"] > 1)]
-        if len(known) >= FEWEST_WORDS and not statistics.is_constant(known["human"].to_numpy()):
+        if len(known) >= FEWEST_WORDS and not is_constant(known["human"].to_numpy()):
             reliability = statistics.reliability(*known[["human", "sd", "count"]].to_numpy().T)
             row |= {"reliability": reliability, "ceiling": reliability**0.5}
     yield row
@@ -87,7 +91,7 @@ def _bands(pairs: pd.DataFrame, column: str) -> Iterator[tuple[Row, pd.DataFrame
 
 def by_frequency(pairs: pd.DataFrame) -> Iterator[Row]:
     """Error from the rarest words to the most frequent."""
-    if "zipf" in pairs and not statistics.is_constant(pairs["zipf"].to_numpy()):
+    if "zipf" in pairs and not is_constant(pairs["zipf"].to_numpy()):
         for row, band in _bands(pairs, "zipf"):
             errors = _errors(band)
             row |= statistics.rmse_interval(errors).named("rmse")
@@ -118,13 +122,13 @@ def misses(pairs: pd.DataFrame) -> Iterator[Row]:
 def agreement(estimates: Floats, first: Floats, second: Floats) -> Row:
     """How estimates made from the `first` norm set agree with an independent `second` one."""
     n = len(second)
-    estimated, human = statistics.pearson(estimates, second), statistics.pearson(first, second)
+    estimated, human = pearson(estimates, second), pearson(first, second)
     row: Row = {
         "n": n,
-        **statistics.correlation_interval(estimated, n).named("r"),
+        **correlation_interval(estimated, n).named("r"),
         "r_human": human,
     }
     # A share of next to nothing means nothing, and squaring would hide opposite signs.
-    if statistics.correlation_interval(abs(human), n).low > 0:
+    if correlation_interval(abs(human), n).low > 0:
         row["share"] = statistics.attainable_share(estimated, human) if estimated * human > 0 else 0
     return row

@@ -1,17 +1,17 @@
 """From paired estimates and ratings to every table of a `Validation`."""
 
-from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from itertools import combinations
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from affectcore._runtime.errors import InputError, examples
+from affectcore.features.base import FEWEST_WORDS
 from affectcore.io.names import matching_name
-from affectcore.model import defaults
+from affectcore.numerics.correlation import is_constant, pearson
 from affectcore.ratings import Ratings
-from affectcore.ratings.columns import HIGH, LOW, norm_columns
 from affectcore.validation import accuracy, statistics
 from affectcore.validation.contamination import contamination
 from affectcore.validation.covariates import (
@@ -21,76 +21,23 @@ from affectcore.validation.covariates import (
     columns_of,
     given_covariates,
 )
-from affectcore.validation.matching import FEWEST_WORDS, among, rows_for
+from affectcore.validation.pairing import Pairs
 from affectcore.validation.results import Provenance, Validation
-from affectcore.words.languages import tell_language
+from affectcore.words.items import Items
 from affectcore.words.lexical import LOG_FREQUENCY
 
 
-@dataclass(frozen=True)
-class Pairing:
-    """Estimates, the ratings to compare them with, and which of their norms belong together."""
-
-    estimated: Ratings
-    human: Ratings
-    norms: Mapping[str, str]
-
-    def label(self, ours: str) -> str:
-        """The rated norm's name, unless several columns estimate it."""
-        theirs = self.norms[ours]
-        return theirs if list(self.norms.values()).count(theirs) == 1 else ours
-
-    @property
-    def rescaled(self) -> list[str]:
-        """The estimates that are known to be on another scale, and are mapped to the ratings'."""
-        ours, theirs = self.estimated.scales, self.human.scales
-        return [
-            a for a, b in self.norms.items() if a in ours and b in theirs and ours[a] != theirs[b]
-        ]
-
-    def pairs(self) -> dict[str, pd.DataFrame]:
-        """For each norm, the words that have both an estimate and a rating."""
-        human, rows = self.human, rows_for(self.human.means.index, self.estimated.means)
-        pairs = {}
-        for ours, theirs in self.norms.items():
-            names = {ours: "estimate"}
-            if ours + LOW in rows and ours + HIGH in rows:
-                names |= {ours + LOW: "low", ours + HIGH: "high"}
-            table = rows[list(names)].rename(columns=names)
-            if ours in self.rescaled:
-                source, target = self.estimated.scales[ours], human.scales[theirs]
-                stretch = (target[1] - target[0]) / (source[1] - source[0])
-                table = target[0] + (table - source[0]) * stretch
-            known = {"human": human.means, "sd": human.sds, "count": human.counts}
-            table = table.assign(**{k: v[theirs] for k, v in known.items() if theirs in v})
-            table = table.dropna(subset=["estimate", "human"])
-            if len(table) < FEWEST_WORDS:
-                raise InputError(
-                    f"Too few shared words: {len(table)} have both an estimate and a rating of "
-                    f"{theirs!r}, and at least {FEWEST_WORDS} must. Estimated: "
-                    f"{examples(self.estimated.means[ours].dropna().index, 3)}; rated: "
-                    f"{examples(human.means[theirs].dropna().index, 3)}."
-                )
-            pairs[self.label(ours)] = table
-        return pairs
-
-
-def require_variation(values: "pd.Series[float]", what: str) -> None:
-    if statistics.is_constant(np.asarray(values, dtype=np.float64)):
-        raise InputError(
-            f"{what} are constant: all {len(values):,} shared words have {values.iloc[0]:g}, so "
-            "no correlation exists. Choose other norms with --columns."
-        )
-
-
-def agreement(pairs: Mapping[str, pd.DataFrame], other: Ratings, independent: bool) -> pd.DataFrame:
+def agreement(
+    pairs: Pairs, language: str | None, other: Ratings, independent: bool
+) -> pd.DataFrame:
     """The agreement table. Either `other` is the `independent` set, or the pairs' ratings are."""
     rows = {}
     for norm, words in pairs.items():
-        if name := matching_name(norm, norm_columns(other.means)):
-            both = words.assign(other=rows_for(words.index, other.means[[name]].dropna())[name])
-            estimates, human, others = both[["estimate", "human", "other"]].dropna().to_numpy().T
-            if len(human) < FEWEST_WORDS or statistics.is_constant(others):
+        if name := matching_name(norm, list(other.means.columns)):
+            theirs = Items.of(words.index, language).rows_of(other.means[[name]], other.language)
+            both = words[["estimate", "human"]].assign(other=theirs[name])
+            estimates, human, others = both.dropna().to_numpy().T
+            if len(human) < FEWEST_WORDS or is_constant(others):
                 continue
             if independent:
                 rows[norm] = accuracy.agreement(estimates, human, others)
@@ -99,8 +46,26 @@ def agreement(pairs: Mapping[str, pd.DataFrame], other: Ratings, independent: bo
     return pd.DataFrame.from_dict(rows, orient="index").rename_axis("norm")
 
 
+def _intercorrelations(pairs: Pairs) -> pd.DataFrame:
+    """An unrated word has an estimate of both norms, and the two share their vector's errors."""
+    rows = []
+    for first, second in combinations(pairs, 2):
+        a, b = (pairs[norm][["human", "estimate"]] for norm in (first, second))
+        a, b = (a, b) if a.index.equals(b.index) else a.align(b, join="inner", axis=0)
+        if len(a) >= FEWEST_WORDS:
+            human, estimate = map(pearson, a.to_numpy().T, b.to_numpy().T)
+            row = {
+                "n": len(a),
+                "human": human,
+                "estimate": estimate,
+                "difference": estimate - human,
+            }
+            rows += [{"norm": first, "other": second} | row] * (human < 0.9999)
+    return pd.DataFrame(rows).set_index(["norm", "other"]) if rows else pd.DataFrame()
+
+
 def _table(
-    pairs: Mapping[str, pd.DataFrame],
+    pairs: Pairs,
     rows_of: Callable[[pd.DataFrame], Iterable[accuracy.Row]],
     *labels: str,
 ) -> pd.DataFrame:
@@ -109,22 +74,19 @@ def _table(
 
 
 def assess(
-    pairs: Mapping[str, pd.DataFrame],
+    pairs: Pairs,
     human: Ratings,
     agreed: pd.DataFrame,
     provenance: Provenance,
     covariates: Any = None,
-    language_is_certain: bool = False,
 ) -> Validation:
     """Run every check that the data allow on `pairs`, which were drawn from `human`."""
-    rated = human.means[norm_columns(human.means)]
-    is_paired = np.any([among(rated.index, table.index) for table in pairs.values()], axis=0)
-    words = rated.index[is_paired]
-
-    # Any other language was named, if only for the fit, and a guess must not overrule it.
-    if provenance.language == defaults.LANGUAGE and not (language_is_certain or human.language):
-        provenance = replace(provenance, language=tell_language(words.tolist(), defaults.LANGUAGE))
-    lexical = built_in_covariates(words, provenance.language, language_is_certain)
+    rated = human.means
+    is_paired = np.zeros(len(rated), dtype=bool)
+    for table in pairs.values():
+        is_paired[rated.index.get_indexer(table.index)] = True
+    words = human.items[is_paired]
+    lexical = built_in_covariates(words)
     if LOG_FREQUENCY in lexical:
         pairs = {norm: table.assign(zipf=lexical[LOG_FREQUENCY]) for norm, table in pairs.items()}
     if covariates is None:
@@ -144,6 +106,7 @@ def assess(
         contamination=contamination(
             pairs, variables + columns_of(rated, SEMANTIC), provenance.test
         ),
+        intercorrelations=_intercorrelations(pairs),
         misses=_table(pairs, accuracy.misses, "word"),
         unmatched=rated[used][~is_paired].dropna(how="all").index.tolist(),
         provenance=replace(provenance, built_in_covariates=covariates is None),

@@ -6,9 +6,10 @@ import numpy as np
 import pandas as pd
 
 from affectcore._runtime.errors import InputError, examples, notify
+from affectcore.features.base import FEWEST_WORDS
+from affectcore.numerics.correlation import is_constant, pearson
 from affectcore.validation import statistics
 from affectcore.validation.covariates import Covariate
-from affectcore.validation.matching import FEWEST_WORDS
 
 #: Each takes the estimates' r with a variable, the ratings' r with it, their own r, and n.
 TESTS: dict[str, Callable[[float, float, float, int], statistics.Comparison]] = {
@@ -35,12 +36,12 @@ def contamination(
             values, n = column[known], int(known.sum())
             if n < FEWEST_WORDS:
                 untestable[covariate.name] = f"is known for only {n} of the words"
-            elif statistics.is_constant(values):
+            elif is_constant(values):
                 untestable[covariate.name] = "is constant over the words"
             elif not statistics.is_same_variable(human, values):
-                estimated = statistics.pearson(estimates, values)
-                rated = statistics.pearson(human, values)
-                result = TESTS[test](estimated, rated, statistics.pearson(estimates, human), n)
+                estimated = pearson(estimates, values)
+                rated = pearson(human, values)
+                result = TESTS[test](estimated, rated, pearson(estimates, human), n)
                 rows.append(
                     {"norm": norm, "variable": covariate.name, "kind": covariate.kind, "n": n}
                     | {"human": rated, "estimate": estimated}

@@ -8,10 +8,11 @@ from typing import Any
 import pandas as pd
 
 from affectcore._runtime.errors import InputError, examples, notify
+from affectcore.features.base import FEWEST_WORDS
 from affectcore.model.covariates import covariate_columns
-from affectcore.ratings import as_ratings
-from affectcore.validation.matching import FEWEST_WORDS, among, rows_for
-from affectcore.words.lexical import LENGTH, LOG_FREQUENCY, lexical_covariates, rarest_log_frequency
+from affectcore.ratings import as_word_table
+from affectcore.words.items import Items
+from affectcore.words.lexical import LOG_FREQUENCY, available_covariates
 
 LEXICAL, BEHAVIOURAL, SEMANTIC, OTHER = KINDS = ("lexical", "behavioural", "semantic", "other")
 
@@ -41,34 +42,26 @@ def columns_of(table: pd.DataFrame, kind: str | None = None) -> list[Covariate]:
     return [Covariate(name, kind or _kind(name), table[name]) for name in table.columns]
 
 
-def built_in_covariates(words: pd.Index, language: str, is_certain: bool) -> pd.DataFrame:
-    """Frequency, length and neighbourhood size; length alone if the language was a wrong guess."""
-    try:
-        table = lexical_covariates(words.tolist(), language)
-    except InputError:
-        if is_certain:
-            raise
-        cause = f"There are no word frequencies for the language {language!r}"
-    else:
-        listed = (table[LOG_FREQUENCY] > rarest_log_frequency(language)).mean()
-        if is_certain or listed >= 0.5:
-            return table
-        cause = f"Only {listed:.0%} of the words are known in {language!r} (see --language)"
-    notify(f"{cause}, so the built-in frequency and neighbourhood size were not used.")
-    return pd.DataFrame({LENGTH: words.str.len()}, index=words, dtype=float)
+def built_in_covariates(words: Items) -> pd.DataFrame:
+    """Frequency, length and neighbourhood size; length alone without a language's frequencies."""
+    table = available_covariates(words.spellings, words.language)
+    if LOG_FREQUENCY not in table:
+        cause = "The words' language cannot be told (see --language)"
+        cause = f"There are no word frequencies for {words.language!r}" if words.language else cause
+        notify(f"{cause}, so the built-in frequency and neighbourhood size were not used.")
+    return table
 
 
-def given_covariates(tables: Any, words: pd.Index, taken: set[str]) -> Iterator[Covariate]:
+def given_covariates(tables: Any, words: Items, taken: set[str]) -> Iterator[Covariate]:
     """The numeric columns of a table, or a list of them, for `words`, under names not `taken`."""
     taken = set(taken)
     for source in tables if isinstance(tables, list | tuple) else [tables]:
-        given = as_ratings(source)
-        table = covariate_columns(given.means)
-        rows = rows_for(words, table)
-        # "Turkey" is rarer than "turkey", so case is ignored only if the tables' habits differ.
-        exact = among(words, table.index)
+        given = as_word_table(source)
+        rows = words.rows_of(table := covariate_columns(given.values))
+        # A table that marks names with a capital tells "Turkey" from the commoner "turkey".
+        exact = table.index.get_indexer(words.index) >= 0
         if exact.sum() >= _MOSTLY * rows.notna().any(axis=1).sum():
-            rows = table.reindex(words)
+            rows = rows[exact]
         if (shared := int(rows.notna().any(axis=1).sum())) < FEWEST_WORDS:
             raise InputError(
                 f"The covariates ({given.name}) hold only {shared} of the {len(words):,} words; "

@@ -69,7 +69,7 @@ def _cell(column: str, value: Any, correlations: bool) -> str:
 
 def formatted(table: pd.DataFrame) -> pd.DataFrame:
     """Text for every cell, with each confidence interval beside its statistic."""
-    correlations = "statistic" in table  # The contamination table holds little else.
+    correlations = "difference" in table  # Such a table holds little else.
 
     def cells(column: str, like: str) -> list[str]:
         return [_cell(like, value, correlations) for value in table[column].tolist()]

@@ -1,56 +1,40 @@
 """`validate`: anyone's estimates against human ratings."""
 
-import sys
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any, cast
+from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from affectcore._runtime.errors import InputError, check_level, examples, notify
+from affectcore.estimators.methods import METHODS
+from affectcore.features.base import FEWEST_WORDS
 from affectcore.model import defaults
-from affectcore.model.methods import METHODS
-from affectcore.ratings import Ratings, RatingsLike, as_ratings
-from affectcore.ratings.columns import HUMAN, norm_columns
-from affectcore.validation.assessment import Pairing, agreement, assess, require_variation
+from affectcore.model.estimates import Estimates
+from affectcore.model.model import NormModel
+from affectcore.model.settings import announce_language
+from affectcore.ratings import Ratings, RatingsLike, WordTable, as_ratings, as_word_table
+from affectcore.validation.assessment import agreement, assess
 from affectcore.validation.contamination import check_test
-from affectcore.validation.matching import FEWEST_WORDS, Columns, paired_norms
-from affectcore.validation.results import Fitting, Inputs, Provenance, Validation
-
-if TYPE_CHECKING:
-    from affectcore.model.model import NormModel
-
-
-def _as_model(estimates: object) -> "NormModel | None":
-    # Whoever holds a model has imported its module. Tables are spared scikit-learn's slow import.
-    module = sys.modules.get("affectcore.model.model")
-    return (
-        cast("NormModel", estimates) if module and isinstance(estimates, module.NormModel) else None
-    )
+from affectcore.validation.pairing import (
+    Columns,
+    Pairs,
+    differ_in_scale,
+    pair,
+    paired_norms,
+    require_variation,
+)
+from affectcore.validation.results import Fitting, Provenance, Validation
+from affectcore.words.languages import language_code, tell_language
 
 
-def _fitting_of(model: "NormModel", own: Ratings, tested_on_own: bool) -> Fitting:
-    return Fitting(
-        method=model.method,
-        description=METHODS[model.method].description,
-        inputs=Inputs.of(model.features),
-        seed=model.seed,
-        folds=model.folds,
-        ratings=own.name,
-        decontaminated=model.decontaminate,
-        covariates=tuple(model.covariates.names),
-        spread_matched=model.match_spread,
-        other_language=model.language if tested_on_own and not model.rates_own_language else None,
-    )
-
-
-def _ratings_beside(estimated: Ratings) -> Ratings | None:
-    """The `_human` columns of a table from `extend`."""
-    table = estimated.means
-    names = {norm + HUMAN: norm for norm in norm_columns(table) if norm + HUMAN in table}
-    if not names:
+def _ratings_beside(estimated: Estimates, name: str, language: str | None) -> Ratings | None:
+    """The ratings that `extend` writes beside its estimates."""
+    means = pd.DataFrame(estimated.rating, estimated.items.index, estimated.norms)
+    if (means := means.dropna(how="all").dropna(how="all", axis=1)).empty:
         return None
-    means = table[list(names)].rename(columns=names).dropna(how="all")
-    return Ratings(means, name=f"the {HUMAN} columns of {estimated.name}")
+    language = language or tell_language(means.index.tolist())
+    return Ratings(means, name=f"the _human columns of {name}", language=language)
 
 
 def named(ratings: Ratings, name: str) -> Ratings:
@@ -58,9 +42,9 @@ def named(ratings: Ratings, name: str) -> Ratings:
     return replace(ratings, name=name) if ratings.name == Ratings.name else ratings
 
 
-def _independent_agreement(pairs: dict[str, pd.DataFrame], second: Ratings) -> pd.DataFrame:
-    paired_norms(list(pairs), norm_columns(second.means))
-    if (table := agreement(pairs, second, independent=True)).empty:
+def _independent_agreement(pairs: Pairs, language: str | None, second: Ratings) -> pd.DataFrame:
+    paired_norms(list(pairs), list(second.means.columns))
+    if (table := agreement(pairs, language, second, independent=True)).empty:
         raise InputError(
             f"The independent ratings ({second.name}) are constant, or share fewer than "
             f"{FEWEST_WORDS} words with the others. Their words are {examples(second.means.index)}."
@@ -69,7 +53,7 @@ def _independent_agreement(pairs: dict[str, pd.DataFrame], second: Ratings) -> p
 
 
 def validate(
-    estimates: "NormModel | RatingsLike",
+    estimates: "NormModel | RatingsLike | WordTable",
     human: "RatingsLike | None" = None,
     covariates: Any = None,
     *,
@@ -81,61 +65,96 @@ def validate(
 ) -> Validation:
     """Check estimates against human ratings: are they accurate, and is their error inert?
 
-    Args:
-        estimates: Any table of words and estimates, or a `NormModel`.
-        human: The ratings. The default is those that a model was fitted on, or the `_human`
-            columns of `extend`'s table; either way the estimates are held-out ones.
-        covariates: A table of per-word variables, such as the ELP or BLP, or a list of tables.
-            The default is log frequency, length and neighbourhood size.
-        independent: A second set of human ratings of the same norms.
-        columns: The norms to check, or a mapping from the estimates' names to the ratings'.
-        language: The words' language. The default is the ratings', or English.
-        test: "dependent" (Williams's t, Holm-adjusted) or "fisher" (as in Hollis et al.).
-        level: The level of the `_low` and `_high` columns, if a table has them.
+    Parameters
+    ----------
+    estimates : NormModel or table
+        A model, or anybody's table of words and estimates.
+    human : optional
+        The ratings. The default is those that a model was fitted on, or the `_human` columns of
+        `extend`'s table; either way the estimates are held-out ones.
+    covariates : table or list of tables, optional
+        Variables to check for contamination, such as the English Lexicon Project's. The default
+        is log frequency, length and neighbourhood size.
+    independent : optional
+        A second set of human ratings of the same norms.
+    columns : list or dict, optional
+        The norms to check, or a mapping from the estimates' names to the ratings'.
+    language : str, optional
+        That of the words. The default is to tell it from them.
+    test : {"dependent", "fisher"}
+        Williams's t with Holm's adjustment, or Fisher's z as in Hollis et al.
+    level : float
+        The level of the `_low` and `_high` columns, if a table has them.
+
+    Returns
+    -------
+    Validation
+        Tables and a verdict.
+
+    Examples
+    --------
+    >>> model = ac.fit("ratings.csv", "vectors.bin", method="ridge")
+    >>> ac.validate(model).scores.index.tolist()
+    ['valence', 'arousal']
     """
     check_test(test)
     check_level(level)
-    given = None if human is None else named(as_ratings(human), "the given table")
+    language = language and language_code(language)
+    likely = estimates.language if isinstance(estimates, NormModel) else None
+    given = None if human is None else as_ratings(human, language=language, likely_language=likely)
+    given, fitting, offsets = given and named(given, "the given table"), None, None
     own: Ratings | None
-    if model := _as_model(estimates):
+    if isinstance(model := estimates, NormModel):
         own = named(model.ratings, "the given table")
-        fitting = _fitting_of(model, own, tested_on_own=given is None)
-        table = model.held_out if given is None else model.predict(given.means.index)
-        estimated = Ratings(table, scales=own.scales, name=fitting.title)
-        level, likely_language = model.level, model.language
+        own = replace(own, language=language) if language and not given else own
+        parts = model.settings, own, model.features, model.covariates.names
+        fitting = Fitting.of(model.method, METHODS[model.method].description, *parts)
+        name, scales, level = fitting.title, own.scales, model.level
+        estimated = model.estimate(given.items) if given else model.held_out_estimates
+        rows = model.held_out_estimates.items.match(estimated.items)
+        offsets = np.pad(model.cross_fitted.offset, ((0, 1), (0, 0)))[rows]
+        estimated = replace(estimated, items=replace(estimated.items, language=None))
+        if given is None or given.language != model.language:
+            fitting = replace(fitting, language_note=model.language_note)
     else:
-        estimated = named(as_ratings(cast("RatingsLike", estimates)), "a table of estimates")
-        own, fitting, likely_language = _ratings_beside(estimated), None, defaults.LANGUAGE
+        table = as_word_table(model)
+        name = "a table of estimates" if table.name == Ratings.name else table.name
+        estimated, scales = Estimates.from_frame(table.values, table.language), table.scales
+        own = _ratings_beside(estimated, name, language)
     if (rated := given or own) is None:
         raise InputError(
-            f"There are no human ratings to compare with: {estimated.name} has no {HUMAN} "
-            "columns. Pass the ratings as `human` (--against)."
+            f"There are no human ratings to compare with: {name} has no _human columns. Pass the "
+            "ratings as `human` (--against)."
         )
 
-    norms = paired_norms(norm_columns(estimated.means), norm_columns(rated.means), columns)
-    pairing = Pairing(estimated, rated, norms)
-    pairs = pairing.pairs()
+    if not (language or fitting):
+        announce_language(rated, "--language")
+    norms = paired_norms(estimated.norms, list(rated.means.columns), columns)
+    pairs = pair(estimated, scales, rated, norms, offsets)
     for norm, words in pairs.items():
         require_variation(words["estimate"], f"The estimates of {norm!r}")
         require_variation(words["human"], f"The human ratings of {norm!r}")
-    if columns is None and (left := [n for n in norm_columns(estimated.means) if n not in norms]):
+    if columns is None and (left := [norm for norm in estimated.norms if norm not in norms]):
         notify(f"Left out, as no human ratings have their name: {examples(left)}.")
 
-    second = None if independent is None else named(as_ratings(independent), "the second table")
-    if second:
-        agreed = _independent_agreement(pairs, second)
-    else:  # Ratings other than those behind the estimates are an independent set themselves.
-        agreed = agreement(pairs, own, independent=False) if own and given else pd.DataFrame()
+    second, agreed = None, pd.DataFrame()
+    if independent is not None:
+        second = named(as_ratings(independent, likely_language=rated.language), "the second table")
+        agreed = _independent_agreement(pairs, rated.language, second)
+    elif own and given:  # Ratings other than those behind the estimates are independent ones.
+        agreed = agreement(pairs, rated.language, own, independent=False)
+    same_words = bool(own and (own.items.match(rated.items) >= 0).mean() > 0.5)
     provenance = Provenance(
-        estimates=estimated.name,
+        estimates=name,
         human=rated.name,
-        language=language or rated.language or likely_language,
+        language=rated.language,
         test=test,
         level=level,
         citations=tuple(s.citation for s in (own, rated, second) if s and s.citation),
         independent=None if agreed.empty else (second or rated).name,
         fitting=fitting,
-        rescaled=bool(pairing.rescaled),
+        rescaled=bool(differ_in_scale(scales, rated, norms)),
         from_extend=own is not None,
+        is_calibration_set=own is not None and (given is None or (agreed.empty and same_words)),
     )
-    return assess(pairs, rated, agreed, provenance, covariates, language is not None)
+    return assess(pairs, rated, agreed, provenance, covariates)

@@ -1,10 +1,11 @@
 """`cross_validate`: any methods on the same held-out words."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from functools import cache
 from itertools import combinations
 from numbers import Integral
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
@@ -12,23 +13,35 @@ import pandas as pd
 from affectcore._runtime.arrays import Floats
 from affectcore._runtime.errors import InputError, notify
 from affectcore._runtime.progress import tracked
-from affectcore.estimators.base import Regressor
+from affectcore.estimators.base import ForeignRegressor, Regressor
+from affectcore.estimators.methods import METHODS, new_estimator
+from affectcore.features.base import FEWEST_WORDS
 from affectcore.model import defaults
-from affectcore.model.methods import METHODS, new_estimator
-from affectcore.model.model import ESTIMATE_SUFFIXES
-from affectcore.model.training import prepare
-from affectcore.model.word_table import word_index
+from affectcore.model.covariates import Covariates
+from affectcore.model.cross_fitting import Design, cross_fit
+from affectcore.model.estimates import Estimates
+from affectcore.model.fitting import prepare
+from affectcore.model.intervals import require_level
+from affectcore.model.novelty import language_note
+from affectcore.model.settings import Codes, Columns, Priors, Settings
+from affectcore.model.training import Training
+from affectcore.model.views import default_position
+from affectcore.numerics.correlation import pearson
 from affectcore.ratings import Ratings, RatingsLike, as_ratings
-from affectcore.ratings.cleaning import Columns
-from affectcore.ratings.columns import norm_columns
 from affectcore.validation import accuracy, statistics
-from affectcore.validation.assessment import Pairing, agreement, assess, require_variation
-from affectcore.validation.design import Design, ForeignRegressor
+from affectcore.validation.assessment import agreement, assess
 from affectcore.validation.estimates import named
-from affectcore.validation.matching import FEWEST_WORDS, among, paired_norms
-from affectcore.validation.results import Evaluation, Fitting, Inputs, Provenance, Validation
+from affectcore.validation.pairing import (
+    Pairs,
+    differ_in_scale,
+    pair,
+    paired_norms,
+    require_variation,
+)
+from affectcore.validation.results import Evaluation, Fitting, Provenance, Validation
+from affectcore.words.glosses import GlossesLike
+from affectcore.words.items import Items
 
-Pairs = dict[str, pd.DataFrame]
 _HUMAN = "human"
 _CURVE_SIZES = (10, 30, 100, 300, 1000, 3000, 10_000, 30_000, 100_000)
 _CURVE_POINTS = 4
@@ -36,7 +49,7 @@ _CURVE_POINTS = 4
 
 def _labelled(methods: Any) -> dict[str, str | Regressor]:
     if not isinstance(methods, Mapping):
-        given = [methods] if isinstance(methods, str) or hasattr(methods, "fit") else methods
+        given = methods if isinstance(methods, list | tuple | set) else [methods]
         methods = {each if isinstance(each, str) else repr(each): each for each in given}
     if not methods or _HUMAN in methods:
         raise InputError(f"Name at least one method, from {', '.join(METHODS)}.")
@@ -48,11 +61,10 @@ def _labelled(methods: Any) -> dict[str, str | Regressor]:
     return labelled
 
 
-def _with_words(ratings: Ratings, words: pd.Index) -> Ratings:
-    """The ratings with an empty row for each new word, so that it gets a vector and its twins."""
-    index = ratings.means.index.union(words, sort=False)
-    means, sds, counts = (t.reindex(index) for t in (ratings.means, ratings.sds, ratings.counts))
-    return replace(ratings, means=means, sds=sds, counts=counts)
+def _description(method: str | Regressor) -> str:
+    if isinstance(method, str):
+        return METHODS[method].description
+    return repr(method.estimator if isinstance(method, ForeignRegressor) else method)
 
 
 def _curve_sizes(asked: bool | Sequence[int], whole: int) -> list[int]:
@@ -66,22 +78,18 @@ def _curve_sizes(asked: bool | Sequence[int], whole: int) -> list[int]:
     return sorted(set(asked))
 
 
-def _fits(pairs: Pairs) -> Iterator[accuracy.Row]:
-    for norm, words in pairs.items():
-        yield {"norm": norm} | accuracy.fit_of(*words[["estimate", "human"]].to_numpy().T)
-
-
 def _differences(pairs: Mapping[str, Pairs]) -> pd.DataFrame:
     """Every two methods, the better first. The tests are paired by word."""
     rows = []
     for norm, words in next(iter(pairs.values())).items():
         human = words["human"].to_numpy()
-        values = {label: each[norm]["estimate"].to_numpy() for label, each in pairs.items()}
-        r = {label: statistics.pearson(estimates, human) for label, estimates in values.items()}
+        values = {label: accuracy.correlated(each[norm]) for label, each in pairs.items()}
+        r = {label: pearson(estimates, human) for label, estimates in values.items()}
         for first, second in combinations(sorted(r, key=r.__getitem__, reverse=True), 2):
-            between = statistics.pearson(values[first], values[second])
+            between = pearson(values[first], values[second])
             test = statistics.compare_dependent(r[first], r[second], between, len(human))
-            errors = statistics.compare_rmse(values[first] - human, values[second] - human)
+            estimates = (pairs[label][norm]["estimate"].to_numpy() for label in (first, second))
+            errors = statistics.compare_rmse(*(each - human for each in estimates))
             rows.append(
                 {"norm": norm, "method": first, "against": second}
                 | test.difference.named("r_difference")
@@ -95,141 +103,198 @@ def _differences(pairs: Mapping[str, Pairs]) -> pd.DataFrame:
     return table.assign(differs=table["p_adjusted"] < statistics.ALPHA)
 
 
+@dataclass(frozen=True, eq=False)
 class _Trial:
     """A design, and the ratings by which estimates under it are judged."""
 
-    def __init__(self, design: Design, judge: Ratings, norms: Mapping[str, str]) -> None:
-        self.design, self._judge, self._norms = design, judge, norms
+    settings: Settings
+    training: Training
+    design: Design
+    #: The words that are estimated, which are the training's last rows.
+    items: Items
+    covariates: Covariates
+    values: Floats
+    judge: Ratings
+    norms: Mapping[str, str]
 
-    def pairs(self, estimates: Floats) -> Pairs:
-        training = self.design.training
-        suffixes = ESTIMATE_SUFFIXES[: estimates.shape[2]]
-        names = [norm + suffix for norm in training.norms for suffix in suffixes]
-        table = pd.DataFrame(
-            estimates.reshape(len(estimates), -1), word_index(training.words), names
-        )
-        return Pairing(
-            Ratings(table, scales=training.ratings.scales), self._judge, self._norms
-        ).pairs()
+    @classmethod
+    def of(cls, own: Ratings, test: Ratings | None, settings: Settings) -> Self:
+        norms = paired_norms(list(own.means.columns), list((test or own).means.columns))
+        training = prepare(own.only(list(norms)), settings, test)
+        rated, items = training.items, training.items
+        covariates = Covariates.of(settings, rated, training.language)
+        values = covariates.values(rated, np.ones(len(rated), dtype=bool))
+        if test is None:
+            require_level(settings.level, training.problem.ratings)
+            design = Design.in_folds(training.folds(settings.folds, settings.seed))
+        else:
+            items = test.items[training.found[len(own.means) :]]
+            values = np.vstack([values, covariates.values(items, np.ones(len(items), dtype=bool))])
+            tested = np.arange(len(values)) >= len(rated)
+            design = Design([(~np.isin(training.groups, training.groups[tested]), tested)])
+        return cls(settings, training, design, items, covariates, values, test or own, norms)
 
-    def predictions(self, pairs: Mapping[str, Pairs]) -> pd.DataFrame:
-        """The ratings and every method's estimates, in the ratings' order."""
-        first = next(iter(pairs.values()))
-        columns = {(_HUMAN, norm): words["human"] for norm, words in first.items()}
-        for label, by_norm in pairs.items():
-            columns |= {(label, norm): words["estimate"] for norm, words in by_norm.items()}
-        table = pd.DataFrame(columns, self._judge.means.index).dropna(how="all")
-        return table.rename_axis(index="word", columns=["method", "norm"])
+    def sizes(self, design: Design) -> list[int]:
+        """For each norm, the number of ratings learned from, on average."""
+        rated = np.isfinite(self.training.problem.ratings)
+        return [round(n) for n in np.mean([rated[p].sum(axis=0) for p, _ in design.splits], 0)]
+
+    def pairs(self, method: str | Regressor, design: Design) -> Pairs:
+        held, _ = cross_fit(self.training, self.settings, design, self.values, method)
+        arrays = np.array([held.mean, *held.intervals(self.settings.level), held.offset])
+        mean, low, high, offsets = arrays[:, len(held.mean) - len(self.items) :]
+        estimates = Estimates(self.items, self.training.norms, mean, low, high, np.nan * mean)
+        return pair(estimates, self.training.ratings.scales, self.judge, self.norms, offsets)
 
     def curve(
         self, label: str, method: str | Regressor, sizes: list[int], whole: Pairs
     ) -> Iterator[accuracy.Row]:
         refusals = {}
         for size in tracked([*sizes, None], f"Learning curve of {label}"):
+            design = self.design.thinned(size, self.settings.seed) if size else self.design
             try:
-                fewer = None if size is None else self.design.refitted(method, size)[:, :, None]
+                pairs = self.pairs(method, design) if size else whole
             except InputError as error:
                 refusals[f"{size:,}"] = error
                 continue
-            fits = _fits(whole if fewer is None else self.pairs(fewer))
-            for count, row in zip(self.design.sizes(size), fits, strict=True):
-                yield {"method": label, "ratings": count} | row
+            for count, (norm, words) in zip(self.sizes(design), pairs.items(), strict=True):
+                yield {"method": label, "norm": norm, "ratings": count} | accuracy.fit_of(words)
         if refusals:
             skipped, cause = " or ".join(refusals), list(refusals.values())[-1]
             notify(f"The learning curve of {label} has no point at {skipped} words. {cause}")
 
+    @property
+    def language_note(self) -> str:
+        return language_note(self.judge.language, self.training.language)
+
     def validation(self, label: str, method: str | Regressor, pairs: Pairs) -> Validation:
-        design, own, judge = self.design, self.design.training.ratings, self._judge
-        fitting = Fitting(
-            method=label,
-            description=_description(method),
-            inputs=Inputs.of(design.training.features),
-            seed=design.seed,
-            folds=None if design.folds is None else len(design.splits),
-            ratings=own.name,
-        )
-        agreed = agreement(pairs, own, independent=False)
+        own, judge = self.training.ratings, self.judge
+        settings = replace(self.settings, folds=max(len(self.design.splits), 2))
+        parts = settings, own, self.training.features, self.covariates.names
+        fitting = Fitting.of(label, _description(method), *parts)
+        agreed = agreement(pairs, judge.language, own, independent=False)
         provenance = Provenance(
             estimates=fitting.title,
             human=judge.name,
-            language=judge.language or design.training.language,
-            level=defaults.LEVEL,
+            language=judge.language,
+            level=self.settings.level,
             citations=tuple(source.citation for source in (own, judge) if source.citation),
             independent=None if agreed.empty else judge.name,
-            fitting=fitting,
-            rescaled=bool(Pairing(own, judge, self._norms).rescaled),
+            fitting=replace(
+                fitting, is_test_set=self.design.folds is None, language_note=self.language_note
+            ),
+            is_calibration_set=True,
+            rescaled=bool(differ_in_scale(own.scales, judge, self.norms)),
         )
         return assess(pairs, judge, agreed, provenance)
-
-
-def _description(method: str | Regressor) -> str:
-    if isinstance(method, str):
-        return METHODS[method].description
-    return repr(method.estimator if isinstance(method, ForeignRegressor) else method)
-
-
-def _trial(
-    own: Ratings, test: "RatingsLike | None", folds: int, seed: int, **options: Any
-) -> _Trial:
-    if test is None:
-        training = prepare(own, **options)
-        norms = {norm: norm for norm in training.norms}
-        return _Trial(Design.in_folds(training, folds, seed), training.ratings, norms)
-    judge = named(as_ratings(test), "the test table")
-    norms = paired_norms(norm_columns(own.means), norm_columns(judge.means))
-    training = prepare(_with_words(own.only(list(norms)), judge.means.index), **options)
-    tested = among(word_index(training.words), judge.means.index)
-    return _Trial(Design.with_test_set(training, tested, seed), judge, norms)
 
 
 def cross_validate(
     ratings: RatingsLike,
     vectors: object = None,
-    methods: Any = defaults.METHOD,
+    methods: Any = None,
     folds: int = defaults.FOLDS,
     *,
-    seed: int = 0,
     test: "RatingsLike | None" = None,
     learning_curve: bool | Sequence[int] = False,
+    method: str = defaults.METHOD,
     columns: Columns = None,
-    **options: Any,
+    language: str | None = None,
+    ratings_language: str | None = None,
+    scale: tuple[float, float] | None = None,
+    evidence: "RatingsLike | None" = None,
+    prior: Priors = defaults.PRIOR,
+    glosses: "GlossesLike | None" = None,
+    level: float = defaults.LEVEL,
+    decontaminate: bool = False,
+    covariates: "RatingsLike | None" = None,
+    match_spread: bool = False,
+    seed: int = 0,
+    word_column: str | None = None,
+    encoding: str | None = None,
+    missing: Codes = None,
+    absent_as_zero: bool = False,
 ) -> Evaluation:
     """Compare methods on the same held-out words.
 
-    Args:
-        ratings, vectors, columns: As in `fit`.
-        methods: Names, or a dict from a label to a name or a scikit-learn regressor.
-        folds: The number of folds. Words that share a vector or differ only by case share a fold.
-        seed: For the folds and for any method that draws at random.
-        test: Other ratings to test on instead of folds. Their words are left out of training.
-        learning_curve: True, or numbers of training words, to fit again on fewer ratings.
-        options: `language`, `scale`, `evidence` and `prior`, as in `fit`.
-    """
-    chosen = _labelled(methods)
-    own = named(as_ratings(ratings, columns), "the given table")
-    trial = _trial(own, test, folds, seed, vectors=vectors, **options)
-    design = trial.design
-    sizes = _curve_sizes(learning_curve, max(design.sizes()))
+    Parameters
+    ----------
+    ratings, vectors, folds
+        As in `fit`, which also describes the options from `method` on.
+    methods : str, list or dict, optional
+        Names of methods, or a dict from a label to a name or a scikit-learn regressor. The
+        default is `method` alone.
+    test : optional
+        Other ratings to test on instead of folds. Their words, and other forms of them, are left
+        out of training.
+    learning_curve : bool or list of int
+        Fit again on fewer ratings, or on these numbers of words.
 
+    Returns
+    -------
+    Evaluation
+        Each method's scores and estimates, and their differences.
+
+    Examples
+    --------
+    >>> result = ac.cross_validate("ratings.csv", "vectors.bin", ["ridge", "knn"], folds=5)
+    >>> result.scores.index.names
+    FrozenList(['method', 'norm'])
+    """
+    settings = Settings.of(locals())
+    chosen = method if methods is None else methods
+    return compare_methods(settings.read(ratings), settings, chosen, test, learning_curve)
+
+
+def compare_methods(
+    ratings: Ratings,
+    settings: Settings,
+    methods: Any,
+    test: "RatingsLike | None",
+    learning_curve: bool | Sequence[int],
+) -> Evaluation:
+    """`cross_validate`, once its arguments are settled."""
+    chosen, own, judge = _labelled(methods), named(ratings, "the given table"), None
+    if test is not None:
+        likely = settings.language or own.language
+        judge = named(as_ratings(test, likely_language=likely), "the test table")
+
+    @cache
+    def trial_as(name: str) -> _Trial:
+        return _Trial.of(own, judge, replace(settings, method=name))
+
+    # As in `fit`, only the default method gets the default prior.
+    is_shared = default_position(settings.vectors) is None
+    trials = {
+        label: trial_as(defaults.METHOD if is_shared or each == defaults.METHOD else "mean")
+        for label, each in chosen.items()
+    }
     pairs: dict[str, Pairs] = {}
     curve: list[accuracy.Row] = []
-    for label, method in tracked(list(chosen.items()), "Evaluating methods"):
-        pairs[label] = trial.pairs(design.estimates(method))
+    for label, trial in tracked(list(trials.items()), "Evaluating methods"):
+        sizes = _curve_sizes(learning_curve, max(trial.sizes(trial.design)))
+        pairs[label] = trial.pairs(chosen[label], trial.design)
         for norm, words in pairs[label].items():
             require_variation(words["human"], f"The test ratings of {norm!r}")
         if learning_curve is not False:
-            curve += trial.curve(label, method, sizes, pairs[label])
+            curve += trial.curve(label, chosen[label], sizes, pairs[label])
 
-    scores = [{"method": label} | row for label in pairs for row in _fits(pairs[label])]
-    fold_of = pd.Series(design.folds, word_index(design.training.words), name="fold")
+    estimated = {
+        (k, norm): words for k, by_norm in pairs.items() for norm, words in by_norm.items()
+    }
+    series = {(_HUMAN, norm): words["human"] for norm, words in pairs[label].items()}
+    series |= {key: words["estimate"] for key, words in estimated.items()}
+    predictions = pd.DataFrame(series, trial.judge.means.index).dropna(how="all")
+    scores = pd.DataFrame(map(accuracy.fit_of, estimated.values()), pd.Index(list(estimated)))
     return Evaluation(
-        scores=pd.DataFrame(scores).set_index(["method", "norm"]),
-        predictions=trial.predictions(pairs),
+        scores=scores.rename_axis(["method", "norm"]),
+        predictions=predictions.rename_axis(index="word", columns=["method", "norm"]),
         differences=_differences(pairs),
         learning_curve=_curve_table(curve),
-        folds=fold_of.dropna().astype(np.int64),
-        descriptions={label: _description(method) for label, method in chosen.items()},
-        _validate=lambda label: trial.validation(label, chosen[label], pairs[label]),
+        folds=pd.Series(trial.design.folds, trial.items.index, name="fold").dropna().astype(int),
+        descriptions={label: _description(each) for label, each in chosen.items()},
+        language_note=trial.language_note,
+        _validate=lambda label: trials[label].validation(label, chosen[label], pairs[label]),
     )
 
 

@@ -1,7 +1,7 @@
 """Hollis et al.'s Experiment 1: the split-half protocol, and combining sets of estimates."""
 
-from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar
 
 import numpy as np
@@ -12,15 +12,17 @@ from affectcore._runtime.arrays import Floats, Mask
 from affectcore._runtime.errors import InputError
 from affectcore.estimators.ols import OLSRegressor
 from affectcore.estimators.stepwise import StepwiseRegressor
+from affectcore.features.base import FEWEST_WORDS
 from affectcore.model.calibration import bounds_of
-from affectcore.model.training import prepare
-from affectcore.model.word_table import word_index
-from affectcore.ratings import RatingsLike, as_ratings
-from affectcore.ratings.columns import norm_columns
+from affectcore.model.estimates import Estimates
+from affectcore.model.fitting import prepare
+from affectcore.model.settings import Settings
+from affectcore.numerics.correlation import pearson
+from affectcore.ratings import RatingsLike, as_ratings, as_word_table
 from affectcore.validation import accuracy, statistics
-from affectcore.validation.assessment import Pairing, require_variation
 from affectcore.validation.display import Finding, Result, correlation
-from affectcore.validation.matching import FEWEST_WORDS, Columns, paired_norms
+from affectcore.validation.pairing import Columns, pair, paired_norms, require_variation
+from affectcore.words.items import Items
 from affectcore.words.lexical import lexical_covariates
 from affectcore.words.spelling import word_list
 
@@ -87,7 +89,7 @@ def _protocol(
     kept = features * selection.support_
 
     def r_of(model: Any, rows: Mask) -> float:
-        return statistics.pearson(link.back(model.predict(kept[rows])), human[rows])
+        return pearson(link.back(model.predict(kept[rows])), human[rows])
 
     trained, validated = r_of(selection, first), r_of(selection, second)
     refitted = r_of(OLSRegressor().fit(kept[second], target[second]), second)
@@ -119,23 +121,40 @@ def split_half(
     logit: bool = False,
     lexical: bool = False,
     seed: int = 0,
-    **options: Any,
+    columns: str | Sequence[str] | None = None,
+    language: str | None = None,
+    scale: tuple[float, float] | None = None,
 ) -> SplitHalf:
     """Select terms stepwise on half the words, validate on the rest, then refit on all.
 
-    Args:
-        ratings, vectors, seed: As in `fit`.
-        logit: Fit the ratings' logits instead of clamping the estimates to the scale.
-        lexical: Offer log frequency, length and neighbourhood size as predictors too.
-        options: `columns`, `language` and `scale`, as in `fit`.
+    Parameters
+    ----------
+    ratings, vectors, seed, columns, language, scale
+        As in `fit`.
+    logit : bool
+        Fit the ratings' logits instead of clamping the estimates to the scale.
+    lexical : bool
+        Offer log frequency, length and neighbourhood size as predictors too.
+
+    Returns
+    -------
+    SplitHalf
+        Its `scores` are Hollis et al.'s Table 1, and its `predict` uses the final models.
+
+    Examples
+    --------
+    >>> int(ac.split_half("ratings.csv", "vectors.bin").scores.loc["valence", "terms"]) > 0
+    True
     """
-    training = prepare(ratings, vectors, **options)
+    settings = replace(Settings.of(locals()), prior=None)
+    training = prepare(settings.read(ratings), settings)
+    rated_words = training.items.spellings
 
     def predictors(words: list[str], rows: Any) -> Floats:
         extra = [lexical_covariates(words, training.language).to_numpy()] if lexical else []
         return np.hstack([rows, *extra], dtype=np.float64)
 
-    features = predictors(training.words, training.problem.features)
+    features = predictors(rated_words, training.problem.features)
     first = training.folds(2, seed) == 0
     scores, models = {}, {}
     for norm, human in zip(training.norms, training.problem.ratings.T, strict=True):
@@ -145,16 +164,17 @@ def split_half(
 
     def estimates(words: list[str], rows: Floats) -> pd.DataFrame:
         values = {norm: model(rows) if words else np.empty(0) for norm, model in models.items()}
-        return pd.DataFrame(values, word_index(words), dtype=np.float64)
+        return pd.DataFrame(values, Items(words).index, dtype=np.float64)
 
     def predict(words: list[str]) -> pd.DataFrame:
         distinct = list(dict.fromkeys(words))
-        found, rows, _ = training.features.encode(distinct)
+        blocks = training.features.transform(Items(distinct, training.language))
+        found, rows, _ = training.features.joiner.join(blocks)
         known = [word for word, has_vector in zip(distinct, found, strict=True) if has_vector]
-        return estimates(known, predictors(known, rows)).reindex(word_index(words))
+        return estimates(known, predictors(known, rows)).reindex(Items(words).index)
 
     table = pd.DataFrame.from_dict(scores, orient="index").rename_axis("norm")
-    return SplitHalf(table, estimates(training.words, features), _predict=predict)
+    return SplitHalf(table, estimates(rated_words, features), _predict=predict)
 
 
 def combine_estimates(
@@ -163,17 +183,37 @@ def combine_estimates(
     """Does each further set of estimates add to the sets before it? A nested F test for each.
 
     The ratings are regressed on the first set, then the first two, and so on, over the words
-    that all have. A row gives the multiple correlation once that set is in. The estimates
-    should be held-out ones.
+    that all have.
+
+    Parameters
+    ----------
+    estimates : dict
+        From a name to a table of estimates, which should be held-out ones.
+    human
+        The ratings.
+    columns : list or dict, optional
+        As in `validate`.
+
+    Returns
+    -------
+    DataFrame
+        A row per norm and set, with the multiple correlation once that set is in.
+
+    Examples
+    --------
+    >>> held = ac.cross_validate("ratings.csv", "vectors.bin", ["knn", "ridge"]).predictions
+    >>> len(ac.combine_estimates({"knn": held["knn"], "ridge": held["ridge"]}, "ratings.csv"))
+    4
     """
     if not isinstance(estimates, Mapping) or len(estimates) < 2:
         raise InputError("Pass two or more sets of estimates, as a dict from a name to a table.")
     rated = as_ratings(human)
     by_norm: dict[str, dict[str, pd.Series[float]]] = {}
     for name, table in estimates.items():
-        given = as_ratings(table)
-        norms = paired_norms(norm_columns(given.means), norm_columns(rated.means), columns)
-        for norm, pairs in Pairing(given, rated, norms).pairs().items():
+        given = as_word_table(table)
+        estimated = Estimates.from_frame(given.values, given.language)
+        norms = paired_norms(estimated.norms, list(rated.means.columns), columns)
+        for norm, pairs in pair(estimated, given.scales, rated, norms).items():
             by_norm.setdefault(norm, {})[name] = pairs["estimate"]
 
     rows = []
@@ -191,8 +231,8 @@ def combine_estimates(
             test = statistics.nested_f(target, fits[place], fits[place + 1])
             rows.append(
                 {"norm": norm, "added": name, "n": len(target)}
-                | {"r_alone": statistics.pearson(values[:, place], target)}
-                | {"r_combined": statistics.pearson(fits[place + 1][0], target)}
+                | {"r_alone": pearson(values[:, place], target)}
+                | {"r_combined": pearson(fits[place + 1][0], target)}
                 | {"f": test.f, "df_added": test.added, "df_left": test.remaining, "p": test.p}
             )
     if not rows:

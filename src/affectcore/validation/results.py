@@ -1,60 +1,62 @@
 """What `validate` and `cross_validate` return: plain tables, and where they came from."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, ClassVar, Self
+from typing import ClassVar, Self
 
 import pandas as pd
 
 from affectcore._runtime.errors import InputError, examples
+from affectcore.features.evidence import Evidence
+from affectcore.features.features import Features
+from affectcore.features.prior import Prior
+from affectcore.features.vectors import View
+from affectcore.model.settings import Settings
+from affectcore.ratings import Ratings
 from affectcore.validation import verdict
 from affectcore.validation.display import Finding, Result
 
-if TYPE_CHECKING:
-    from affectcore.model.features import Features
 
-
-@dataclass(frozen=True)
-class Inputs:
-    """What a method was given to go by."""
-
-    #: Each view's name and dimension.
-    vectors: list[tuple[str, int]]
-    evidence: list[str]
-    priors: list[str]
-
-    @classmethod
-    def of(cls, features: "Features") -> Self:
-        return cls(
-            [(view.name, view.dimension) for view in features.views],
-            [] if features.evidence is None else list(features.evidence.columns),
-            [prior.name for prior in features.priors],
-        )
-
-
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Fitting:
     """How estimates were made, when this package made them."""
 
-    method: str
+    label: str
     description: str
-    inputs: Inputs
-    seed: int
-    #: None when the words come from a separate test set.
-    folds: int | None
-    #: The name of the ratings that were learned from.
-    ratings: str
-    decontaminated: bool = False
+    settings: Settings
+    ratings: Ratings
+    #: Without the vectors themselves.
+    views: list[View]
+    evidence: list[str]
+    #: Each prior's name, and its citation if it has one.
+    priors: dict[str, str | None]
     #: The given variables that were corrected for, beside the built-in ones.
-    covariates: tuple[str, ...] = ()
-    spread_matched: bool = False
-    #: The language that the model estimates, if it was tested on words of another.
-    other_language: str | None = None
+    covariates: list[str]
+    #: Whether the words come from a separate test set, and not from folds.
+    is_test_set: bool = False
+    #: Says so if the estimates are for another language than they were tested on.
+    language_note: str = ""
+
+    @classmethod
+    def of(
+        cls,
+        label: str,
+        description: str,
+        settings: Settings,
+        ratings: Ratings,
+        features: Features,
+        covariates: list[str],
+    ) -> Self:
+        views = [replace(view, _source=None) for view in features.of_kind(View)]
+        evidence = [column.name for column in features.of_kind(Evidence)]
+        priors = {prior.name: prior.citation for prior in features.of_kind(Prior)}
+        plain = Settings(**settings.state())
+        return cls(label, description, plain, ratings, views, evidence, priors, covariates)
 
     @property
     def title(self) -> str:
-        return f"{self.method} on {' + '.join(name for name, _ in self.inputs.vectors)}"
+        return f"{self.label} on {' + '.join(view.name for view in self.views)}"
 
 
 @dataclass(frozen=True)
@@ -63,7 +65,7 @@ class Provenance:
 
     estimates: str
     human: str
-    language: str = "en"
+    language: str | None
     test: str = "dependent"
     #: The intervals' nominal coverage.
     level: float = 0.9
@@ -76,13 +78,33 @@ class Provenance:
     rescaled: bool = False
     #: Whether the ratings stood beside the estimates, as `extend` writes them.
     from_extend: bool = False
+    #: Which words got estimates, if that is known, as in "the 500 words in stimuli.txt".
+    estimated_words: str | None = None
+    #: Whether the intervals were sized on the ratings that they are compared with.
+    is_calibration_set: bool = False
 
 
 @dataclass(frozen=True, repr=False, eq=False)
 class Validation(Result):
-    """Estimates against human ratings. A table that the input does not allow is empty."""
+    """What `validate` gives. It prints as tables and a verdict, and `write_report` draws it.
 
-    #: For each norm, a row per word: `estimate`, `human`, and what else is known of it.
+    Attributes
+    ----------
+    scores, agreement, contamination, intercorrelations, extremes : DataFrame
+    by_frequency, coverage, calibration, misses : DataFrame
+        A table that the input does not allow is empty.
+    pairs : dict of DataFrame
+        For each norm, the words behind the tables.
+    unmatched : list of str
+        The rated words that have no estimate.
+
+    Examples
+    --------
+    >>> result = ac.validate(ac.fit("ratings.csv", "vectors.bin", method="ridge"))
+    >>> result.verdict[0].topic
+    'In short'
+    """
+
     pairs: dict[str, pd.DataFrame]
     scores: pd.DataFrame
     agreement: pd.DataFrame
@@ -91,8 +113,8 @@ class Validation(Result):
     calibration: pd.DataFrame
     coverage: pd.DataFrame
     contamination: pd.DataFrame
+    intercorrelations: pd.DataFrame
     misses: pd.DataFrame
-    #: Rated words that have no estimate.
     unmatched: list[str]
     provenance: Provenance
 
@@ -100,6 +122,7 @@ class Validation(Result):
         "scores": "Accuracy",
         "agreement": "Agreement with an independent norm set",
         "contamination": "Contamination: correlations with other variables",
+        "intercorrelations": "Correlations between norms, among ratings and among estimates",
         "extremes": "Spread, and mean error in the outer tenths",
         "by_frequency": "Error by frequency band (Zipf), rarest first",
         "coverage": "Intervals",
@@ -125,20 +148,36 @@ class Validation(Result):
 
 @dataclass(frozen=True, repr=False, eq=False)
 class Evaluation(Result):
-    """Methods compared on the same held-out words."""
+    """What `cross_validate` gives: methods compared on the same held-out words.
 
-    #: A row per method and norm: n, r and RMSE with their intervals.
+    Attributes
+    ----------
+    scores : DataFrame
+        A row per method and norm: n, r and RMSE with their intervals.
+    predictions : DataFrame
+        A row per word and a column per method and norm; `human` holds the ratings.
+    differences : DataFrame
+        A row per norm and pair of methods, paired by word.
+    learning_curve : DataFrame
+        A row per method, norm and number of training words; empty unless asked for.
+    folds : Series
+        Each word's fold; empty for a separate test set.
+
+    Examples
+    --------
+    >>> ac.cross_validate("ratings.csv", "vectors.bin", ["ridge", "mean"]).best
+    'ridge'
+    """
+
     scores: pd.DataFrame
-    #: A row per word, a column per method and norm; `human` holds the ratings.
     predictions: pd.DataFrame
-    #: A row per norm and pair of methods, paired by word.
     differences: pd.DataFrame
-    #: A row per method, norm and number of training words; empty unless asked for.
     learning_curve: pd.DataFrame
-    #: Each word's fold; empty for a separate test set.
     folds: "pd.Series[int]"
     #: What each method's label stands for.
     descriptions: dict[str, str]
+    #: Says so if the estimates would be for another language than they were tested on.
+    language_note: str
     _validate: Callable[[str], Validation] = field(kw_only=True)
 
     titles: ClassVar[dict[str, str]] = {

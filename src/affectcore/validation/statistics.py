@@ -10,23 +10,16 @@ import numpy as np
 from scipy import special
 
 from affectcore._runtime.arrays import Floats
+from affectcore.numerics.correlation import (
+    ALMOST_ONE,
+    Interval,
+    correlation_interval,
+    fisher,
+    pearson,
+)
 
 #: Tests are two-sided at this level, and confidence intervals are its complement.
 ALPHA = 0.05
-_Z = float(special.ndtri(1 - ALPHA / 2))
-_ALMOST_ONE = 1 - 1e-12
-
-
-class Interval(NamedTuple):
-    """A statistic and its 95% confidence interval."""
-
-    value: float
-    low: float
-    high: float
-
-    def named(self, name: str) -> dict[str, float]:
-        """As three columns of a table."""
-        return {name: self.value, f"{name}_low": self.low, f"{name}_high": self.high}
 
 
 class Comparison(NamedTuple):
@@ -44,35 +37,13 @@ class FTest(NamedTuple):
     p: float
 
 
-def is_constant(values: Floats) -> bool:
-    """Whether the values differ by no more than rounding."""
-    return bool(np.ptp(values) <= 1e-12 * np.abs(values).max())
-
-
-def pearson(first: Floats, second: Floats) -> float:
-    """Pearson's r; 0 if either side is constant, as a constant predicts nothing."""
-    if is_constant(first) or is_constant(second):
-        return 0.0
-    return float(np.corrcoef(first, second)[0, 1])
-
-
 def is_same_variable(first: Floats, second: Floats) -> bool:
     """Whether one is the other, but for its scale and the digits that a file keeps."""
     return pearson(first, second) > 0.9999
 
 
-def _fisher(r: float) -> float:
-    return math.atanh(min(max(r, -_ALMOST_ONE), _ALMOST_ONE))
-
-
 def _two_sided_t(t: float, freedom: float) -> float:
     return float(2 * special.stdtr(freedom, -abs(t)))
-
-
-def correlation_interval(r: float, n: int) -> Interval:
-    """By Fisher's transformation."""
-    margin = _Z / math.sqrt(n - 3)
-    return Interval(r, math.tanh(_fisher(r) - margin), math.tanh(_fisher(r) + margin))
 
 
 def mean_interval(values: Floats) -> Interval:
@@ -115,7 +86,7 @@ def _zou(first: Interval, second: Interval, link: float) -> Interval:
 
 def compare_independent(first: float, first_n: int, second: float, second_n: int) -> Comparison:
     """Fisher's z for correlations from separate samples, the test that Hollis et al. use."""
-    z = (_fisher(first) - _fisher(second)) / math.sqrt(1 / (first_n - 3) + 1 / (second_n - 3))
+    z = (fisher(first) - fisher(second)) / math.sqrt(1 / (first_n - 3) + 1 / (second_n - 3))
     interval = _zou(correlation_interval(first, first_n), correlation_interval(second, second_n), 0)
     return Comparison(interval, z, float(2 * special.ndtr(-abs(z))))
 
@@ -125,9 +96,9 @@ def compare_dependent(first: float, second: float, between: float, n: int) -> Co
 
     `between` is the two variables' correlation with each other, on the same `n` cases.
     """
-    if between >= _ALMOST_ONE:  # One variable twice over: any difference is rounding.
+    if between >= ALMOST_ONE:  # One variable twice over: any difference is rounding.
         return Comparison(Interval(0.0, 0.0, 0.0), 0.0, 1.0)
-    between = max(between, -_ALMOST_ONE)
+    between = max(between, -ALMOST_ONE)
     unexplained = 1 - first**2 - second**2
     determinant = max(unexplained - between**2 + 2 * first * second * between, 0)
     spread = 2 * (n - 1) / (n - 3) * determinant + (first + second) ** 2 / 4 * (1 - between) ** 3

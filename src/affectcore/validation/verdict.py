@@ -22,6 +22,7 @@ _SPREAD_TOLERANCE = 0.05
 _COVERAGE_TOLERANCE = 0.02
 _BAND_COVERAGE_TOLERANCE = 0.05
 _NAMED_DIFFERENCES = 3
+_FEW_WORDS = 100
 
 _VARIABLES = {
     LEXICAL: ("Lexical contamination", "the lexical variables"),
@@ -60,7 +61,14 @@ def _in_short(result: Validation, findings: list[Finding]) -> Finding:
 def _accuracy(result: Validation) -> Finding:
     scores = result.scores
     words = "held-out words" if result.provenance.fitting else "words"
-    each = listed([f"{correlation(r, 2)} for {norm}" for norm, r in scores["r"].items()])
+    each = listed(
+        [
+            f"{correlation(row.r, 2)} for {row.norm}"
+            + f" (95% CI {correlation(row.r_low, 2)} to {correlation(row.r_high, 2)})"
+            * (row.n <= _FEW_WORDS)
+            for row in _rows(scores)
+        ]
+    )
     text = f"On {_span(scores['n'], ',')} {words}, r is {each}."
     if "ceiling" in scores:
         ceilings = scores["ceiling"].dropna()
@@ -147,11 +155,27 @@ def _differences(result: Validation, kind: str, differing: pd.DataFrame, tested:
         if kind == LEXICAL and (fitting := result.provenance.fitting):
             if not result.provenance.built_in_covariates:
                 text += " Or pass them to extend as --covariates."
-            elif not fitting.decontaminated:
+            elif not fitting.settings.decontaminate:
                 text += " Or fit again with --decontaminate."
     elif not large.empty:
         text += " The large differences are all weaker correlations, as random error also gives."
     return Finding(_VARIABLES[kind][0], text, not large.empty)
+
+
+def _intercorrelations(result: Validation) -> Iterator[Finding]:
+    if (table := result.intercorrelations).empty:
+        return
+    table = table.assign(excess=table["estimate"].abs() - table["human"].abs())
+    parts = [
+        f"{row.norm} with {row.other} (estimates {correlation(row.estimate, 2)}, ratings "
+        f"{correlation(row.human, 2)})"
+        for row in _rows(table[table["excess"] >= _SIZEABLE].nlargest(_NAMED_DIFFERENCES, "excess"))
+    ]
+    text = f"The estimates correlate with each other more than the ratings do: {listed(parts)}."
+    text += " An unrated word has only estimates, so it is harder to vary one norm alone there."
+    alike = "The estimates correlate with each other no more than the ratings do."
+    caution = bool(table["excess"].max() >= 2 * _SIZEABLE)
+    yield Finding("Correlations between norms", text if parts else alike, caution)
 
 
 def _spread(result: Validation) -> Iterator[Finding]:
@@ -162,8 +186,9 @@ def _spread(result: Validation) -> Iterator[Finding]:
     if narrow := list(spread.index[spread < 1 - _SPREAD_TOLERANCE]):
         which = "" if len(narrow) == len(result.pairs) else f" for {listed(narrow)}"
         text += f" A cut-off chosen for ratings will select too few extreme words{which}."
-        if (fitting := result.provenance.fitting) and not fitting.spread_matched:
-            text += " --match-spread undoes this, at the price of larger errors."
+        text += " Do not stretch them to choose stimuli: that overstates the manipulation."
+    elif (fitting := result.provenance.fitting) and fitting.settings.match_spread:
+        text += " As they were stretched to it, extreme estimates overstate the ratings."
     yield Finding("Spread", text)
 
 
@@ -197,6 +222,8 @@ def _coverage(result: Validation) -> Iterator[Finding]:
     faults += [f"wider than they need be for {listed(wide)}"] * bool(wide)
     if faults:
         text += f": they are {listed(faults)}."
+    elif result.provenance.is_calibration_set:
+        text += ". They were sized on these very ratings, so that is no test of them."
     else:
         text += ", which chance can explain." if off.any() else ", in line with their level."
     bands = pd.concat([result.calibration, result.by_frequency])
@@ -212,14 +239,13 @@ def _limits(result: Validation) -> Finding:
     if count := len(result.unmatched):
         text += f" {count:,} rated {'word has' if count == 1 else 'words have'} no estimate."
     fitting = result.provenance.fitting
-    if fitting and fitting.other_language:
-        text += (
-            f" They say nothing of the estimates for words in “{fitting.other_language}”, which "
-            "are likely to be less accurate: validate those against ratings in that language."
-        )
+    if fitting and fitting.language_note:
+        text = f"{fitting.language_note} Validate those against ratings in that language. {text}"
         return Finding("Language and limits", text, caution=True)
     if not fitting and result.provenance.from_extend:
         text += " If the table is as extend wrote it, its estimates are held-out ones."
+        if result.scores["n"].min() <= _FEW_WORDS:
+            text += " With so few ratings, holding out lowers r: extend's own report allows for it."
     elif not fitting:
         text += (
             " If these ratings were used in making the estimates, or in training a model that made "
@@ -234,6 +260,7 @@ def on_validation(result: Validation) -> list[Finding]:
         *_scale(result),
         *_agreement(result),
         *(finding for kind in KINDS for finding in _contamination(result, kind)),
+        *_intercorrelations(result),
         *_spread(result),
         *_frequency(result),
         *_coverage(result),
@@ -266,4 +293,4 @@ def on_evaluation(result: Evaluation) -> list[Finding]:
     return [
         _ranking(str(norm), scores, differences if differences.empty else differences.loc[[norm]])
         for norm, scores in result.scores.groupby("norm", sort=False)
-    ]
+    ] + [Finding("Language", result.language_note, caution=True)] * bool(result.language_note)

@@ -40,8 +40,11 @@ class Items:
         chosen = np.arange(len(self))[rows].tolist()
         return Items([self.spellings[row] for row in chosen], self.language)
 
-    def __getstate__(self) -> dict[str, object]:
+    def state(self) -> dict[str, object]:
         return {"spellings": self.spellings, "language": self.language}
+
+    # What is cached holds hashes, which differ between platforms.
+    __getstate__ = state
 
     @property
     def index(self) -> "pd.Index[str]":
@@ -95,6 +98,17 @@ class Items:
         rows[alike] = np.fromiter(map(self._exact.get, found, repeat(-1)), np.int64, len(found))
         for at in alike[rows[alike] < 0].tolist():
             rows[at] = self._loose(words[at])
+        return rows
+
+    def relatives(self, asked: "Items") -> Indices:
+        """As `match`, or else the row of a word of the same family."""
+        rows = self.match(asked)
+        if len(self) and same_language(self.language, asked.language) and (rows < 0).any():
+            everyone = self.spellings + asked[rows < 0].spellings
+            families = Items(everyone, self.language or asked.language).families
+            members = np.full(len(families), -1)
+            members[families[: len(self)]] = np.arange(len(self))
+            rows[rows < 0] = members[families[len(self) :]]
         return rows
 
     def rows_of(self, table: pd.DataFrame, language: str | None = None) -> pd.DataFrame:

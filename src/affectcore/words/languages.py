@@ -10,6 +10,17 @@ from affectcore.words.dictionary import are_known, has_dictionary
 from affectcore.words.spelling import split_sense
 
 _SAME_LIST = {"no": "nb", "bs": "sh", "hr": "sh", "sr": "sh", "tl": "fil"}
+_NAMES = {
+    "ar": "Arabic", "bg": "Bulgarian", "bn": "Bengali", "ca": "Catalan", "cs": "Czech",
+    "da": "Danish", "de": "German", "el": "Greek", "en": "English", "es": "Spanish",
+    "fa": "Persian", "fi": "Finnish", "fil": "Filipino", "fr": "French", "he": "Hebrew",
+    "hi": "Hindi", "hu": "Hungarian", "id": "Indonesian", "is": "Icelandic", "it": "Italian",
+    "ja": "Japanese", "ko": "Korean", "lt": "Lithuanian", "lv": "Latvian", "mk": "Macedonian",
+    "ms": "Malay", "nb": "Norwegian", "nl": "Dutch", "pl": "Polish", "pt": "Portuguese",
+    "ro": "Romanian", "ru": "Russian", "sh": "Serbo-Croatian", "sk": "Slovak", "sl": "Slovenian",
+    "sv": "Swedish", "ta": "Tamil", "tr": "Turkish", "uk": "Ukrainian", "ur": "Urdu",
+    "vi": "Vietnamese", "zh": "Chinese",
+}  # fmt: skip
 _SAMPLE = 400
 # The shares of a sample that a language must know: to be sure at once, and to be possible.
 _NEARLY_ALL, _MOST = 0.85, 0.6
@@ -21,6 +32,11 @@ def language_code(language: str) -> str:
     if not re.fullmatch("[a-z]{2,3}", code):
         raise InputError(f"{language!r} is not a language code, such as en, es, nl or de.")
     return code
+
+
+def language_name(code: str | None) -> str:
+    """In English, for a sentence."""
+    return _NAMES.get(code or "", f"“{code}”")
 
 
 def same_language(first: str | None, second: str | None) -> bool:

@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 
 import affectcore as ac
+from affectcore.estimators.methods import METHODS
 from affectcore.model.archive import VERSION
-from affectcore.model.methods import METHODS
 from affectcore.words.frequencies import frequent_words
 
 here = Path(__file__).parent

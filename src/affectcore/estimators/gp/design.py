@@ -36,26 +36,26 @@ def _features(points: Points, seed: int) -> Float32s:
     return features
 
 
-class _Lesson(NamedTuple):
-    """What one rating takes off the covariance, `step` times itself, and so off each reach."""
+class _Update(NamedTuple):
+    """What one rating takes off the covariance, `step` times itself, and its other terms."""
 
     step: Float32s
-    echo: Float32s  # covariance @ population @ step
+    image: Float32s  # covariance @ population @ step
     size: float  # step @ population @ step
 
 
 @dataclass(eq=False)
 class _Candidates:
-    """Rating one would remove `reach / variance` of the variance over all points."""
+    """Rating one would remove `explained / variance` of the variance over all points."""
 
     features: Float32s
-    reach: Floats
+    explained: Floats
     variance: Floats
 
-    def learn(self, lessons: list[_Lesson]) -> None:
-        steps, echoes, sizes = map(np.array, zip(*lessons, strict=True))
-        along, across = self.features @ steps.T, self.features @ echoes.T
-        self.reach += np.sum(along * (along * sizes - 2 * across), axis=1)
+    def apply(self, updates: list[_Update]) -> None:
+        steps, images, sizes = map(np.array, zip(*updates, strict=True))
+        along, across = self.features @ steps.T, self.features @ images.T
+        self.explained += np.sum(along * (along * sizes - 2 * across), axis=1)
         self.variance -= np.sum(along**2, axis=1)
 
 
@@ -67,24 +67,26 @@ def _choices(
     Gains seldom rise, so only a shortlist is kept up to date while it is ahead of the rest.
     """
     while True:
-        gains = everyone.reach / everyone.variance
+        gains = everyone.explained / everyone.variance
         rows = np.argsort(-gains, kind="stable")[:_SHORTLIST]
-        listed = _Candidates(everyone.features[rows], everyone.reach[rows], everyone.variance[rows])
-        lessons: list[_Lesson] = []
+        listed = _Candidates(
+            everyone.features[rows], everyone.explained[rows], everyone.variance[rows]
+        )
+        updates: list[_Update] = []
         while True:
-            best = int(np.argmax(listed.reach / listed.variance))
-            gain = listed.reach[best] / listed.variance[best]
-            if lessons and gain < gains[rows[-1]]:
+            best = int(np.argmax(listed.explained / listed.variance))
+            gain = listed.explained[best] / listed.variance[best]
+            if updates and gain < gains[rows[-1]]:
                 break
             yield int(rows[best]), gain
-            listed.reach[best] = everyone.reach[rows[best]] = -np.inf
+            listed.explained[best] = everyone.explained[rows[best]] = -np.inf
             step = covariance @ listed.features[best] / np.sqrt(listed.variance[best])
             pull = population @ step
-            echo = covariance @ pull
-            lessons.append(_Lesson(step.astype(np.float32), echo.astype(np.float32), step @ pull))
-            listed.learn(lessons[-1:])
+            image = covariance @ pull
+            updates.append(_Update(step.astype(np.float32), image.astype(np.float32), step @ pull))
+            listed.apply(updates[-1:])
             covariance -= np.outer(step, step)
-        everyone.learn(lessons)
+        everyone.apply(updates)
 
 
 def most_informative(points: Points, rated: Mask, count: int, seed: int) -> tuple[Indices, Floats]:
@@ -105,8 +107,8 @@ def most_informative(points: Points, rated: Mask, count: int, seed: int) -> tupl
     features = features[unrated]
     spread = features @ covariance.astype(np.float32)
     variance = np.einsum("ij,ij->i", spread, features).astype(float) + noise[unrated]
-    reach = np.einsum("ij,ij->i", spread @ population.astype(np.float32), spread).astype(float)
-    choices = _choices(_Candidates(features, reach, variance), covariance, population)
+    explained = np.einsum("ij,ij->i", spread @ population.astype(np.float32), spread).astype(float)
+    choices = _choices(_Candidates(features, explained, variance), covariance, population)
     chosen, gains = zip(
         *(next(choices) for _ in tracked(range(count), "Choosing words")), strict=True
     )

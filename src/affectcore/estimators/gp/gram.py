@@ -11,6 +11,7 @@ from affectcore._runtime.arrays import Float32s, Floats, Indices, Mask
 from affectcore._runtime.errors import InputError
 from affectcore._runtime.progress import task
 from affectcore._runtime.resources import new_run, require_memory
+from affectcore._runtime.threads import threaded
 from affectcore.estimators.gp.points import Points
 from affectcore.numerics.similarity import cosine_similarity
 from affectcore.numerics.tall_products import in_bands, symmetric_inner
@@ -38,7 +39,7 @@ class Gram:
             f"A Gaussian process on {len(points):,} ratings",
             "Use --method ridge, or GPRegressor with a lower max_exact.",
         )
-        self.points = points
+        self.points, self._evidence = points, points.evidence.astype(float)
         with task("Comparing the rated words") as report:
             self._stored = [_core.cosine.store_cosines(v, new_run(report)) for v in points.views]
         count = min(np.clip(len(points) // _POINTS_PER_LANDMARK, *_LANDMARKS), len(points))
@@ -56,26 +57,27 @@ class Gram:
         )
         return np.asarray(sums, dtype=np.float64)
 
+    def product(self, kernel: Kernel, weights: Floats) -> Floats:
+        """The kernel matrix times `weights`."""
+        evidence = self._evidence
+        linear: Floats = evidence @ (evidence.T @ weights)
+        return self.among_others(kernel, weights) + linear + weights
+
     def solve(
-        self, kernel: Kernel, noise: Floats, targets: Floats, rows: Mask, finer: float = 1
+        self, kernel: Kernel, noise: Floats, targets: Floats, given: Mask, finer: float = 1
     ) -> Floats:
-        """(K + noise)^-1 targets on `rows` alone, column by column. Other rows get zero."""
-        evidence, member = self.points.evidence.astype(float), rows[:, None]
+        """(K + noise)^-1 targets, each column on its `given` rows alone. Others get zero."""
 
         def product(weights: Floats) -> Floats:
-            sums = self.among_others(kernel, weights)
-            sums += evidence @ (evidence.T @ weights) + (1 + noise) * weights
-            return np.where(member, sums, 0)
+            return (self.product(kernel, weights) + noise * weights) * given
 
-        levels = noise[rows].mean(axis=0)
+        levels = np.sum(noise, axis=0, where=given) / np.maximum(given.sum(axis=0), 1)
         tolerances = _TOLERANCE / finer * np.sqrt(np.minimum(levels, 0.5))
-        precondition = self._preconditioner(kernel, levels, rows)
-        return _conjugate_gradients(product, precondition, targets * member, tolerances)
+        precondition = self._preconditioner(kernel, levels, given)
+        return _conjugate_gradients(product, precondition, targets * given, tolerances)
 
-    def _preconditioner(
-        self, kernel: Kernel, noise: Floats, rows: Mask
-    ) -> Callable[[Floats], Floats]:
-        """The inverse of a low-rank (Nystrom) sketch of the kernel matrix plus its noise."""
+    def _sketch(self, kernel: Kernel) -> Float32s:
+        """Rows whose dot products approximate the kernel, by Nystrom's method."""
         places, landmarks = kernel.coordinates, self._landmarks
         squares = np.sum(places**2, axis=1, keepdims=True)
         ones = np.ones_like(squares)
@@ -90,22 +92,38 @@ class Gram:
 
         among = columns(landmarks).astype(float) + 1e-3 * np.eye(len(landmarks))
         root = linalg.lapack.dtrtri(linalg.cholesky(among))[0].astype(np.float32)
-        sketch = np.empty((len(rows), len(root)), np.float32)
-        in_bands(len(rows), lambda band: np.matmul(columns(band), root, out=sketch[band]))
-        if self.points.evidence.size:
-            sketch = np.hstack([sketch, self.points.evidence])
+        sketch = np.empty((len(places), len(root) + self._evidence.shape[1]), np.float32)
+        in_bands(len(places), lambda b: np.matmul(columns(b), root, out=sketch[b, : len(root)]))
+        sketch[:, len(root) :] = self._evidence
+        return sketch
+
+    def _preconditioner(
+        self, kernel: Kernel, noise: Floats, given: Mask
+    ) -> Callable[[Floats], Floats]:
+        """For each column, the inverse of the sketched matrix plus its noise, by Woodbury."""
+        sketch, rows = self._sketch(kernel), np.asarray(given.any(axis=1))
         sketch[~rows] = 0
-        strengths, rotation = linalg.eigh(
-            symmetric_inner(sketch, sketch).astype(float), driver="evd"
-        )
-        explained = (strengths.sum() - np.sum(self.points.evidence[rows] ** 2)) / rows.sum()
+        inner = symmetric_inner(sketch, sketch).astype(float)
+        explained = (inner.trace() - np.sum(self._evidence[rows] ** 2)) / rows.sum()
         # The last term keeps float32's rounding from making the inverse indefinite.
-        rest = noise + max(1 - explained, 0) + 1e-5 * strengths.max()
+        rest = noise + max(1 - explained, 0) + 1e-5 * np.linalg.norm(inner)
+        alike: dict[tuple[float, bytes], list[int]] = {}
+        for column, own in enumerate(given.T):
+            alike.setdefault((rest[column], own.tobytes()), []).append(column)
+
+        def factor(columns: list[int]) -> Floats:
+            absent = sketch[rows & ~given[:, columns[0]]]
+            own = inner - absent.T @ absent if len(absent) else inner.copy()
+            own.flat[:: len(own) + 1] += rest[columns[0]]
+            return np.linalg.cholesky(own)
+
+        factors = list(zip(alike.values(), threaded(factor, alike.values()), strict=True))
 
         def precondition(residual: Floats) -> Floats:
-            along = rotation.T @ (residual.T.astype(np.float32) @ sketch).T
-            removed = rotation @ (along / (strengths[:, None] + rest))
-            result: Floats = (residual - sketch @ removed.astype(np.float32)) / rest
+            along = (residual.T.astype(np.float32) @ sketch).T
+            for columns, lower in factors:
+                along[:, columns] = linalg.lapack.dpotrs(lower.T, along[:, columns])[0]
+            result: Floats = (residual - sketch @ along) * given / rest
             return result
 
         return precondition

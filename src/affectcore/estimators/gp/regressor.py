@@ -1,6 +1,6 @@
 """The Gaussian process in scikit-learn's conventions."""
 
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Generator, Sequence
 from contextlib import closing
 from typing import Any, ClassVar, Self
 
@@ -9,30 +9,48 @@ from numpy.typing import ArrayLike
 from sklearn.base import MultiOutputMixin, clone
 from sklearn.utils.validation import check_is_fitted
 
-from affectcore._runtime.arrays import Float32s, Floats, Indices, Mask
+from affectcore._runtime.arrays import Floats, Indices, Mask
 from affectcore._runtime.errors import InputError
 from affectcore._runtime.progress import tracked
 from affectcore._runtime.threads import serial_blas, threaded
 from affectcore.estimators.base import Regressor, checked
 from affectcore.estimators.gp.gram import Gram
 from affectcore.estimators.gp.points import Points, standardisation
-from affectcore.estimators.gp.process import Process
+from affectcore.estimators.gp.posterior import Posterior, members_of, points_of, predict
+from affectcore.estimators.gp.process import fit_process, rating_weights
 from affectcore.estimators.gp.regions import region_of, split_regions
 from affectcore.estimators.gp.tuning import tune
-
-_BATCH = 16_384
 
 
 class GPRegressor(MultiOutputMixin, Regressor):  # type: ignore[misc]
     """A self-tuning Gaussian process on the directions of the rows of X, about their mean.
 
-    Args:
-        views: The widths of the blocks of X that are separate sets of vectors, each of which gets
-            a weight. Any columns after them are evidence, with a linear effect. The default is one
-            view of all columns.
-        max_exact: With more rows than this (over the root of the number of views), each region of
-            the space gets its own process, so that time and memory grow linearly.
-        random_state: Seeds the sample that tuning uses.
+    Parameters
+    ----------
+    views : sequence of int, optional
+        The widths of the blocks of X that are separate sets of vectors, each of which gets a
+        weight. Any columns after them are evidence, with a linear effect. The default is one view
+        of all columns.
+    max_exact : int
+        With more rows than this (over the root of the number of views), each region of the space
+        gets its own process, so that time and memory grow linearly.
+    random_state : int
+        Seeds the sample that tuning uses.
+
+    Attributes
+    ----------
+    gammas_ : ndarray of shape (n_views,)
+        The weight of each view: the kernel is exp(sum of gamma (cosine - 1)).
+    noise_ : ndarray of shape (n_norms,)
+        Each norm's noise variance, relative to the kernel's.
+
+    Examples
+    --------
+    >>> X = np.random.default_rng(0).normal(size=(300, 5))
+    >>> process = GPRegressor().fit(X[:200], X[:200, 0])
+    >>> estimates, std = process.predict(X[200:], return_std=True)
+    >>> bool(np.corrcoef(estimates, X[200:, 0])[0, 1] > 0.9)
+    True
     """
 
     saved: ClassVar[tuple[str, ...]] = (
@@ -50,24 +68,20 @@ class GPRegressor(MultiOutputMixin, Regressor):  # type: ignore[misc]
 
     @property
     def gammas_(self) -> Floats:
-        """The weight of each view: the kernel is exp(sum of gamma (cosine - 1))."""
         gammas: Floats = np.mean([process["gammas"] for process in self.processes_], axis=0)
         return gammas
 
     @property
     def noise_(self) -> Floats:
-        """Each norm's noise variance, relative to the kernel's."""
         noise: Floats = np.mean([process["noise"] for process in self.processes_], axis=0)
         return noise
 
     def fit(self, X: ArrayLike, y: ArrayLike, raters: ArrayLike | None = None) -> Self:
-        """Fit to one norm, or a column per norm. A rating from fewer `raters` counts for less."""
-        ratings, counts = self._take(X, y, raters)
-        self.processes_ = []
-        for rows, gram in self._grams():
-            everyone = [np.ones(len(rows), dtype=bool)]
-            [process] = self._processes(gram, ratings[rows], counts[rows], everyone)
-            self.processes_.append(dict(vars(process)))
+        """Fit to one norm, or a column per norm with NaN in its empty cells.
+
+        A rating from fewer `raters` counts for less.
+        """
+        self._fit(X, y, raters, None, whole=True)
         return self
 
     def predict(self, X: ArrayLike, return_std: bool = False) -> Any:
@@ -78,18 +92,7 @@ class GPRegressor(MultiOutputMixin, Regressor):  # type: ignore[misc]
         """
         check_is_fitted(self)
         rows = checked(self, X, reset=False, dtype=np.float32)
-        estimates, std = np.empty((2, len(rows), len(self.processes_[0]["mean"])))
-        for start in tracked(range(0, len(rows), _BATCH), "Estimating"):
-            queries = self._points(rows[start : start + _BATCH])
-            homes = region_of(queries.units, self.region_centres_)
-            for region in np.unique(homes):
-                asked = np.flatnonzero(homes == region)
-                process = Process(**self.processes_[region])
-                result = process.predict(self._members(region), queries[asked], return_std)
-                estimates[start + asked] = result[0]
-                if return_std:
-                    std[start + asked] = result[1]
-        return self._shaped(estimates, std, return_std)
+        return self._shaped(*predict(vars(self), rows, return_std), return_std)
 
     def predict_held_out(
         self,
@@ -101,22 +104,46 @@ class GPRegressor(MultiOutputMixin, Regressor):  # type: ignore[misc]
     ) -> Any:
         """Predict each fold from the others, tuning included, over one set of stored cosines."""
         model = clone(self)
-        ratings, counts = model._take(X, y, raters)
-        folds = np.asarray(folds)
+        return model._shaped(*model._fit(X, y, raters, np.asarray(folds), whole=False), return_std)
+
+    def fit_predict_held_out(
+        self,
+        X: ArrayLike,
+        y: ArrayLike,
+        folds: Indices,
+        raters: ArrayLike | None = None,
+        return_std: bool = False,
+    ) -> Any:
+        return self._shaped(*self._fit(X, y, raters, np.asarray(folds), whole=True), return_std)
+
+    def _fit(
+        self,
+        X: ArrayLike,
+        y: ArrayLike,
+        raters: ArrayLike | None,
+        folds: Indices | None,
+        whole: bool,
+    ) -> tuple[Floats, Floats]:
+        """Fit to the `whole` if asked, and give the held-out estimates of any `folds`."""
+        ratings, counts = self._take(X, y, raters)
         estimates, std = np.empty((2, *ratings.shape))
-        points = Points(model.units_, model.evidence_, model.widths_)
-        homes = region_of(points.units, model.region_centres_)
-        for region, (rows, gram) in enumerate(model._grams()):
-            present = np.unique(folds[homes == region]).tolist()
-            trainings = [folds[rows] != fold for fold in present]
-            processes = self._processes(gram, ratings[rows], counts[rows], trainings)
-            with closing(processes):
-                for fold, process in zip(
-                    tracked(present, "Holding out folds"), processes, strict=True
+        points = Points(self.units_, self.evidence_, self.widths_)
+        homes = region_of(points.units, self.region_centres_)
+        self.processes_ = []
+        for region, rows in enumerate(self.regions_):
+            gram = Gram(members_of(vars(self), region))
+            held = [] if folds is None else [folds == f for f in np.unique(folds[homes == region])]
+            held += [np.zeros(len(points), dtype=bool)] * whole
+            fits = self._processes(gram, ratings[rows], counts[rows], [~h[rows] for h in held])
+            with closing(fits):
+                for out, fit in zip(
+                    tracked(held, "Fitting the Gaussian process"), fits, strict=True
                 ):
-                    asked = (folds == fold) & (homes == region)
-                    estimates[asked], std[asked] = process.predict(gram.points, points[asked], True)
-        return model._shaped(estimates, std, return_std)
+                    if (asked := out & (homes == region)).any():
+                        estimates[asked], std[asked] = fit.predict(gram.points, points[asked], True)
+                    else:
+                        self.processes_.append(fit.state())
+        return estimates, std
 
     def rating_weights(self, row: ArrayLike, without: int | None = None) -> Floats:
         """How much each training rating's distance from the mean counts in one row's estimate.
@@ -124,16 +151,23 @@ class GPRegressor(MultiOutputMixin, Regressor):  # type: ignore[misc]
         There is a column per norm. `without` is a training row to leave out.
         """
         check_is_fitted(self)
-        query = self._points(checked(self, np.atleast_2d(row), reset=False, dtype=np.float32))
+        rows = checked(self, np.atleast_2d(row), reset=False, dtype=np.float32)
+        query = points_of(vars(self), rows)
         [region] = region_of(query.units, self.region_centres_)
-        rows, process = self.regions_[region], Process(**self.processes_[region])
-        weights = np.zeros((len(self.units_), len(process.mean)))
-        weights[rows] = process.rating_weights(Gram(self._members(region)), query, rows != without)
+        rows, posterior = self.regions_[region], Posterior(**self.processes_[region])
+        gram = Gram(members_of(vars(self), region))
+        weights = np.zeros((len(self.units_), len(posterior.mean)))
+        weights[rows] = rating_weights(posterior, gram, query, rows != without)
         return weights
 
     def _take(self, X: ArrayLike, y: ArrayLike, raters: ArrayLike | None) -> tuple[Floats, Floats]:
         """Fit what needs no ratings, and give the ratings and raters a column per norm."""
+        gaps = (
+            np.isnan(y) if isinstance(y, np.ndarray) and y.ndim == 2 and y.dtype == float else None
+        )
+        y = y if gaps is None else np.where(gaps, 0, y)
         rows, given = checked(self, X, y, dtype=np.float32, multi_output=True, y_numeric=True)
+        given = given if gaps is None else np.where(gaps, np.nan, given)
         self.flat_ = given.ndim == 1
         ratings = np.asarray(given, dtype=np.float64).reshape(len(rows), -1)
         counts = np.ones_like(ratings) if raters is None else np.asarray(raters, dtype=np.float64)
@@ -144,7 +178,7 @@ class GPRegressor(MultiOutputMixin, Regressor):  # type: ignore[misc]
             raise InputError(f"views={self.views} does not fit the {rows.shape[1]} columns of X.")
 
         self.centre_, self.spread_ = standardisation(rows, self.widths_)
-        points = self._points(rows)
+        points = points_of(vars(self), rows)
         self.units_, self.evidence_ = points.units, points.evidence
         most = max(int(self.max_exact / np.sqrt(len(self.widths_))), 100)
         self.region_centres_, self.regions_ = self.units_[:1], [np.arange(len(rows))]
@@ -155,25 +189,14 @@ class GPRegressor(MultiOutputMixin, Regressor):  # type: ignore[misc]
 
     def _processes(
         self, gram: Gram, ratings: Floats, raters: Floats, trainings: list[Mask]
-    ) -> Generator[Process]:
+    ) -> Generator[Posterior]:
         """One for each set of training rows. Later ones are tuned while earlier ones are solved."""
         seed = self.random_state
         tuned = threaded(lambda rows: tune(gram.points, ratings, rows, seed), trainings)
         # BLAS's threads would spin between calls, taking cores from ours.
         with serial_blas(), closing(tuned):
             for rows, settings in zip(trainings, tuned, strict=True):
-                yield Process.fit(gram, ratings, raters, rows, settings, seed)
-
-    def _points(self, rows: Float32s) -> Points:
-        return Points.of(rows, self.widths_, self.centre_, self.spread_)
-
-    def _members(self, region: int) -> Points:
-        points = Points(self.units_, self.evidence_, self.widths_)
-        return points if len(self.regions_) == 1 else points[self.regions_[region]]
-
-    def _grams(self) -> Iterator[tuple[Indices, Gram]]:
-        for region in tracked(range(len(self.regions_)), "Fitting the Gaussian process"):
-            yield self.regions_[region], Gram(self._members(region))
+                yield fit_process(gram, ratings, raters, rows, settings, seed)
 
     def _shaped(self, estimates: Floats, std: Floats, with_std: bool) -> Any:
         if self.flat_:

@@ -19,11 +19,13 @@ _TOTAL_SD, _SHARE_SD, _NOISE_SD = 0.2, 0.4, 0.7
 _NOISES = np.geomspace(0.01, 30, 60)
 _GAMMAS = (0.02, 30.0)
 _TINY = 1e-6
+# About the variance that the kernel gives to ratings around their mean.
+_SIGNAL = 0.9
 # The unit of the search, in logs: about as well as a sample can tell the settings.
 _STEP = 0.25
 
 
-class Settings(NamedTuple):
+class Hyperparameters(NamedTuple):
     """`noise` is that of the ratings once `mean` and `spread` have standardised them."""
 
     mean: Floats
@@ -83,29 +85,39 @@ def _gammas(distances: list[Float32s], linear: Float32s, ratings: Float32s) -> F
     return gammas
 
 
-def _noise(covariance: Float32s, ratings: Float32s) -> Floats:
-    """The best noise for each norm. One eigendecomposition serves every level."""
+def _noise(covariance: Float32s, ratings: Float32s, shares: Floats) -> Floats:
+    """The best noise for each norm. One eigendecomposition serves every level.
+
+    Only `shares` of the ratings were given. Taking the others as zero leaves the signal as it is
+    and adds a known amount of noise, which is taken off again.
+    """
     values, vectors = _blas.eigenpairs(covariance)
     inverses = (1 / (np.maximum(values, 0)[:, None] + _NOISES)).astype(np.float32)
     precisions = vectors**2 @ inverses
     priors = (np.log(_NOISES / _USUAL_NOISE) / _NOISE_SD) ** 2
     best = []
-    for rotated in ratings.T @ vectors:
+    for rotated, share in zip(ratings.T @ vectors, shares, strict=True):
         residuals = vectors @ (inverses * rotated[:, None]) / precisions
-        best.append(np.argmin(len(values) * np.log(np.mean(residuals**2, axis=0) + _TINY) + priors))
+        misfits = len(values) * np.log(np.mean(residuals**2, axis=0) + _TINY)
+        apparent = (_NOISES + _SIGNAL * (1 - share)) / share
+        best.append(np.argmin(np.interp(apparent, _NOISES, misfits) + priors))
     return _NOISES[best]
 
 
-def tune(points: Points, ratings: Floats, rows: Mask, seed: int) -> Settings:
+def tune(points: Points, ratings: Floats, rows: Mask, seed: int) -> Hyperparameters:
     """By closed-form leave-one-out error. No rating outside `rows` is read."""
-    mean, spread = ratings[rows].mean(axis=0), ratings[rows].std(axis=0)
+    own = np.ma.masked_invalid(ratings[rows])
+    mean, spread = own.mean(axis=0).filled(0), own.std(axis=0).filled(1)
     spread[spread == 0] = 1
     order = np.random.default_rng(seed).permutation(len(points))
     chosen = order[rows[order]][:_SAMPLE]
-    sample, targets = points[chosen], ((ratings[chosen] - mean) / spread).astype(np.float32)
+    shares = np.maximum(np.isfinite(ratings[chosen]).mean(axis=0), 1 / len(chosen))
+    targets = np.nan_to_num((ratings[chosen] - mean) / spread / shares).astype(np.float32)
+    sample = points[chosen]
     distances = [1 - view @ view.T for view in sample.views]
     for distance in distances:
         np.fill_diagonal(distance, 0)
     linear = sample.evidence @ sample.evidence.T
     gammas = _gammas(distances, linear, targets)
-    return Settings(mean, spread, gammas, _noise(_kernel(distances, gammas) + linear, targets))
+    noise = _noise(_kernel(distances, gammas) + linear, targets, shares)
+    return Hyperparameters(mean, spread, gammas, noise)

@@ -5,7 +5,6 @@ from typing import NamedTuple, Self
 
 import numpy as np
 from scipy import sparse
-from sklearn.linear_model import ridge_regression
 
 from affectcore._runtime.arrays import Float32s, Floats, Indices
 from affectcore.graph import signed_weights
@@ -32,6 +31,8 @@ def standard_scores(ratings: Floats) -> Floats:
 
 def fit_guide(rated: Float32s, scores: Floats) -> Floats:
     """Ridge coefficients that give an unrated word a provisional t from its unit vector."""
+    from sklearn.linear_model import ridge_regression
+
     guide = ridge_regression(rated, scores.astype(np.float32), alpha=1.0, check_input=False)
     return np.asarray(guide, dtype=np.float64)
 

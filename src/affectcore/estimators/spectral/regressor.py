@@ -18,7 +18,8 @@ from affectcore.estimators.clustered import (
     cluster_means,
     generator,
 )
-from affectcore.estimators.spectral.placement import Betas, Newcomers, fit_guide, standard_scores
+from affectcore.estimators.prediction import signed_clusters
+from affectcore.estimators.spectral.placement import Betas, fit_guide, standard_scores
 from affectcore.estimators.spectral.tuning import MINUS_GRID, PLUS_GRID, best_betas
 from affectcore.graph import neighbour_graph, partition, signed_weights
 from affectcore.numerics.similarity import directions
@@ -48,7 +49,7 @@ class SignedSpectralRegressor(ClusterRegressor):
 
     saved = (
         *("centre_", "vectors_", "scores_", "guide_", "beta_plus_", "beta_minus_"),
-        *("labels_", "cluster_means_", "mean_", "spread_", "cut_"),
+        *("labels_", "cluster_means_", "mean_", "spread_", "cut_", "n_neighbors", "variant"),
     )
 
     def __init__(
@@ -113,17 +114,7 @@ class SignedSpectralRegressor(ClusterRegressor):
     def predict(self, X: ArrayLike) -> Floats:
         """Place each word by its signed edges to the rated words, without clustering again."""
         check_is_fitted(self)
-        vectors = directions(checked(self, X, dtype=np.float32, reset=False), self.centre_)
-        words = Newcomers.beside(self.vectors_, vectors, self.guide_, self.n_neighbors)
-        scores = words.scores if self.cluster_means_.ndim == 1 else words.scores[:, None]
-        return words.estimates(
-            self.labels_,
-            self.cluster_means_,
-            self.scores_,
-            Betas(self.beta_plus_, self.beta_minus_),
-            soft=self.variant == "guided",
-            fallback=self.mean_ + self.spread_ * scores,
-        )
+        return signed_clusters(vars(self), checked(self, X, dtype=np.float32, reset=False))
 
     def predict_held_out(self, X: ArrayLike, y: ArrayLike, folds: Indices) -> Floats:
         """As for any method, but the paper's variant has the held-out words in its graph."""

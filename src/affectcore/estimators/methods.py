@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 @dataclass(frozen=True)
 class Method:
     estimator: str  # Its module in `estimators` and its class, imported when it is used.
+    predictor: str  # Its function in `prediction`.
     description: str
     settings: dict[str, Any] = field(default_factory=dict)
     source: str = ""  # As the report cites it.
@@ -20,30 +21,38 @@ class Method:
 
 METHODS = {
     "gp": Method(
-        "gp.GPRegressor",
+        "gp.regressor.GPRegressor",
+        "process",
         "two-stage Gaussian-process regression",
         source="Rasmussen & Williams, 2006",
     ),
     "stepwise": Method(
         "stepwise.StepwiseRegressor",
+        "linear",
         "stepwise linear regression by AIC",
         source="Hollis et al., 2017",
     ),
     "sncut": Method(
-        "spectral.SignedSpectralRegressor",
+        "spectral.regressor.SignedSpectralRegressor",
+        "signed_clusters",
         "signed spectral clustering",
         source="after Sedoc et al., 2017",
     ),
     "ncut": Method(
-        "spectral.SignedSpectralRegressor",
+        "spectral.regressor.SignedSpectralRegressor",
+        "signed_clusters",
         "spectral clustering by normalised cuts",
         {"beta_plus": 0, "beta_minus": 0},
     ),
-    "kmeans": Method("kmeans.KMeansRegressor", "the mean rating of the word's k-means cluster"),
-    "knn": Method("knn.KNNRegressor", "the mean rating of the ten nearest rated words"),
-    "ols": Method("ols.OLSRegressor", "ordinary least-squares regression"),
-    "ridge": Method("ridge.RidgeRegressor", "ridge regression"),
-    "mean": Method("mean.MeanRegressor", "the mean of the ratings"),
+    "kmeans": Method(
+        "kmeans.KMeansRegressor", "centroids", "the mean rating of the word's k-means cluster"
+    ),
+    "knn": Method(
+        "knn.KNNRegressor", "neighbours", "the mean rating of the ten nearest rated words"
+    ),
+    "ols": Method("ols.OLSRegressor", "linear", "ordinary least-squares regression"),
+    "ridge": Method("ridge.RidgeRegressor", "linear", "ridge regression"),
+    "mean": Method("mean.MeanRegressor", "linear", "the mean of the ratings"),
 }
 
 
@@ -57,7 +66,7 @@ def new_estimator(method: "str | Regressor") -> "Regressor":
     if isinstance(method, Regressor):
         estimator = clone(method)
     elif isinstance(method, str) and method in METHODS:
-        module, name = METHODS[method].estimator.split(".")
+        module, name = METHODS[method].estimator.rsplit(".", 1)
         kind = getattr(import_module(f"affectcore.estimators.{module}"), name)
         estimator = kind(**METHODS[method].settings)
     else:
