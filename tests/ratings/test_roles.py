@@ -48,7 +48,7 @@ def column(values, name="v"):
         ),
         ("polarity_beside_numbers.csv", "norms: joy; unused: id, polarity"),
         ("side-by-side.csv", "norms: valence"),
-        ("long_no_shared_word.tsv", "norms: joy, fear"),
+        ("long_no_shared_word.tsv", "norms: joy (score), fear (score)"),
     ],
 )
 def test_roles(given, name, roles):
@@ -127,11 +127,16 @@ def test_blocks_may_hold_other_norms_and_translations_are_no_blocks(given):
         ("word,Aufgabe,Bewertung", ["angenehm", "erregend"], ["angenehm", "erregend"]),
         ("word,gender,rating", ["men", "women"], ["rating"]),
         ("word,pos,rating", ["noun", "verb"], ["rating"]),
+        ("word,sentence,rating", ["Here is {}.", "So {}!"], ["rating"]),
         ("word,font,valence", ["bold", "plain"], ["valence"]),
     ],
 )
 def test_labels_name_norms_unless_they_repeat_one(given, header, labels, norms):
-    rows = [f"{word},{label},{n + 1.5}" for word in WORDS[:4] for n, label in enumerate(labels)]
+    rows = [
+        f"{word},{label.format(word)},{n + 1.5}"
+        for word in WORDS[:4]
+        for n, label in enumerate(labels)
+    ]
     assert list(ratings_of(given("\n".join([header, *rows]))).means) == norms
 
 

@@ -6,13 +6,14 @@ are not tidied. Text that already looks like either gets the same, so that both 
 
 import json
 import unicodedata
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from affectcore._runtime.arrays import Indices, Mask
+from affectcore._runtime.arrays import Mask
 
 SPACES = "\0\t\n\v\f\r \x85\xa0\u1680\u2028\u2029\u202f\u205f\u3000\ufeff" + "".join(
     map(chr, range(0x2000, 0x200C))
@@ -26,17 +27,17 @@ _SIGNED_NUMBER = r"^'*[-+](\d[\d.,]*|[.,]\d+)([eE][-+]?\d+)?%?$"
 _FIRST_BYTE = np.array([(b in b"'-+\xef \t\n\f\r") + 2 * (b in b"=@") for b in range(256)], "u1")
 
 
-def buffers(cells: pa.Array) -> tuple[Indices, NDArray[np.uint8]]:
+def buffers(cells: pa.Array) -> tuple[NDArray[Any], NDArray[np.uint8]]:
     """Where each cell starts and the last ends, and the bytes that those positions are in."""
     _, offsets, text = cells.buffers()
     width = np.int64 if cells.type == pa.large_string() else np.int32
-    bounds: Indices = np.frombuffer(offsets, width)[cells.offset : cells.offset + len(cells) + 1]
+    bounds = np.frombuffer(offsets, width)[cells.offset : cells.offset + len(cells) + 1]
     return bounds, np.frombuffer(text or b"\0", np.uint8)
 
 
 def filled(cells: pa.Array) -> Mask:
     bounds, _ = buffers(cells)
-    return bounds[1:] > bounds[:-1]
+    return np.greater(bounds[1:], bounds[:-1])
 
 
 def matches(cells: pa.Array, pattern: str) -> Mask:

@@ -121,7 +121,7 @@ def arrange(
         raise EmptyTable(f"{source} is empty.")
     # Tables in sheets and in Markdown often begin with empty columns.
     margin = int(given.any(axis=1).argmax())
-    given, blank = given[margin:], ~given.any(axis=0)
+    given, blank = given[margin:], np.asarray(~given.any(axis=0))
     grid = _with_row_names(Grid(columns[margin:], grid.lines, grid.widths - margin), sign)
     head, positions = first_rows(grid.columns, int(blank.argmin()))
     header = find_header(head, positions, says, guess)

@@ -13,7 +13,11 @@ from affectcore.io.grids import check_size
 
 Record = dict[str, Any]
 _DECODER = json.JSONDecoder(strict=False)
-_TYPES = [({bool}, pa.bool_()), ({int}, pa.int64()), ({int, float}, pa.float64())]
+_TYPES: list[tuple[set[type], Any]] = [
+    ({bool}, pa.bool_()),
+    ({int}, pa.int64()),
+    ({int, float}, pa.float64()),
+]
 
 
 def _records(text: str, source: str, line: int) -> Iterator[Record]:

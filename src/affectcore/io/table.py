@@ -141,7 +141,7 @@ class Table:
             return None
         values, bad, ambiguous = self._parse(self.columns[position], texts)
         good = int(np.count_nonzero(~np.isnan(values)))
-        if not required and not ambiguous and good < max(np.count_nonzero(bad), 1):
+        if not required and not ambiguous and good < max(int(bad.sum()), 1):
             self._mention_if_numberlike(position, bad, good)
             return None
         if bad.any():

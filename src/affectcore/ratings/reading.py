@@ -1,6 +1,7 @@
 """From a table to its numbers by word. A path and a frame take the same way."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Literal
@@ -25,14 +26,13 @@ from affectcore.ratings.columns import (
     LOW,
     Roles,
     column_roles,
-    is_id,
     meaning,
     roles_line,
 )
 from affectcore.ratings.origin import restored
 from affectcore.ratings.placeholders import rated_rows, refuse_wild, without_missing_codes
 from affectcore.ratings.ratings import Ratings
-from affectcore.ratings.shapes import stacked, widened, without_tags
+from affectcore.ratings.shapes import norm_labels, stacked, widened, without_tags
 from affectcore.ratings.sources import Source
 
 Scale = tuple[float, float]
@@ -62,7 +62,8 @@ class _Rows:
     texts: dict[str, pa.Array] = field(default_factory=dict)
     faults: dict[str, InputError] = field(default_factory=dict)  # They matter only if it is used.
     roles: Roles | None = None
-    headings: dict[str, str] = field(default_factory=dict)  # Those that differ from our names.
+    # The table's own columns behind each of ours, where the names differ.
+    headings: dict[str, list[str]] = field(default_factory=dict)
 
 
 def refuse_off_scale(words: pa.Array, norm: str, values: Floats, scale: Scale, source: str) -> None:
@@ -125,7 +126,7 @@ def _published_columns(
 
     def numbers(name: str, *columns: str) -> list[Floats]:
         own = [c if c in table.names else headings.get(catalogue.letters(c), c) for c in columns]
-        rows.headings[name] = ", ".join(own)
+        rows.headings[name] = own
         codes = split_codes(request.missing)[1]
         return [
             np.asarray(table.numbers(find_name(c, table.names, table.source), missing=codes))
@@ -156,9 +157,8 @@ def _drop_placeholders(rows: _Rows, request: Request, source: str) -> None:
     for name, values in rows.numbers.items():
         # An SD of 0 or a count of 9 is real, even where no rating can be.
         own = [c for c in codes if c < 0 or meaning(name).statistic not in ("sd", "count")]
-        rows.numbers[name] = (np.where(np.isin(values, own), np.nan, values) if own else values)[
-            :count
-        ]
+        values = values[:count]
+        rows.numbers[name] = np.where(np.isin(values, own), np.nan, values) if own else values
     if request.missing_codes and (request.scale is None or request.scale[1] < 99):
         rows.numbers = without_missing_codes(rows.numbers, source)
 
@@ -197,7 +197,7 @@ def _scales(rows: _Rows, norms: list[str], request: Request, source: Source) -> 
         values, scale = rows.numbers[norm], None
         if source.known and norm in source.known.norms:
             scale = source.known.norms[norm].scale
-        elif (cells := rows.texts.pop(f"{norm}_scale", None)) is not None:
+        elif (cells := rows.texts.get(f"{norm}_scale")) is not None:
             stated = _STATED_SCALE.fullmatch(cells[0].as_py())
             scale = (float(stated[1]), float(stated[2])) if stated else None
         off = np.count_nonzero((values < scale[0]) | (values > scale[1])) if scale else 0
@@ -213,6 +213,17 @@ def _scales(rows: _Rows, norms: list[str], request: Request, source: Source) -> 
     return scales
 
 
+def _line(rows: _Rows, taken: Roles, names: list[str], words: str, labels: str | None) -> str:
+    def headed(ours: Iterable[str]) -> list[str]:
+        return [heading for name in ours for heading in rows.headings.get(name, [name])]
+
+    sds, counts = headed(taken.sds.values()), headed(taken.counts.values())
+    used = {words, labels, *headed(taken.norms), *sds, *counts}
+    used |= {f"{norm}_scale" for norm in taken.norms}
+    norms = [n if headed([n]) == [n] else f"{n} ({headed([n])[0]})" for n in taken.norms]
+    return roles_line(words, norms, sds, counts, [name for name in names if name not in used])
+
+
 def read_numbers(source: Source, request: Request) -> Ratings:
     """The columns that were asked for, by word, with their SDs, rater counts and scales."""
     table, known, place = source.table, source.known, source.table.source
@@ -222,26 +233,35 @@ def read_numbers(source: Source, request: Request) -> Ratings:
         heading or ("word" if position == words else f"col{position + (position < words)}")
         for position, heading in enumerate(table.names)
     )
-    rows = (
-        _published_columns(table, words, known, request)
-        if known
-        else _own_columns(table, names, words, request)
-    )
+    if known:
+        rows = _published_columns(table, words, known, request)
+    else:
+        rows = _own_columns(table, names, words, request)
     _drop_placeholders(rows, request, place)
-    flat = rows.numbers
-    rows.numbers, labels = widened(rows.words, flat, rows.texts, place)
+    present = [
+        n
+        for n, own in zip(names, table.names, strict=True)
+        if own or n in rows.numbers or n in rows.texts
+    ]
+    if labels := norm_labels(rows.words, rows.numbers, rows.texts):
+        rows.numbers, rows.headings = widened(rows.numbers, rows.texts[labels], place)
+
     roles = rows.roles or column_roles(rows.numbers)
     norms = _chosen(rows, roles, request, source)
     sds, counts = ({n: of[n] for n in norms if n in of} for of in (roles.sds, roles.counts))
-    used = [*norms, *sds.values(), *counts.values()]
-    for name, fault in rows.faults.items():
-        if labels or name in (norms if request.columns else used):
+    taken = Roles(norms, sds, counts)
+    used = list(dict.fromkeys([*norms, *sds.values(), *counts.values()]))
+    for name in norms if request.columns else used:
+        if fault := rows.faults.get(rows.headings.get(name, [name])[0]):
             raise fault
     scales = _scales(rows, norms, request, source)
+    frame = by_word(rows.words, {name: rows.numbers[name] for name in used}, taken, place)
 
-    numbers = {name: rows.numbers[name] for name in used}
-    frame = by_word(rows.words, numbers, Roles(norms, sds, counts), place)
-    means = frame if len(norms) == len(numbers) else frame[norms]
+    def part(columns: dict[str, str]) -> pd.DataFrame:
+        values = frame.to_numpy()[:, list(map(used.index, columns.values()))]
+        return pd.DataFrame(values, frame.index, list(columns), copy=False)
+
+    means = frame if norms == used else part({norm: norm for norm in norms})
     if request.absent_as_zero:
         means = means.fillna(0)
     elif labels and (absent := int(means.isna().sum().sum())) > means.size / 10:
@@ -249,31 +269,7 @@ def read_numbers(source: Source, request: Request) -> Ratings:
             f"{place}: {absent:,} pairs of a word and a norm have no row, and count as unrated. "
             "If they mean 0, pass absent_as_zero=True (--absent-as-zero)."
         )
-
-    def part(columns: dict[str, str]) -> pd.DataFrame:
-        values = frame.to_numpy()[:, list(map(list(numbers).index, columns.values()))]
-        return pd.DataFrame(values, frame.index, list(columns), copy=False)
-
-    def headed(ours: list[str]) -> list[str]:
-        return [rows.headings.get(name, name) for name in ours]
-
-    taken = {
-        names[words],
-        labels,
-        *", ".join(headed(used)).split(", "),
-        *used,
-        *(f"{n}_scale" for n in scales),
-    }
-    taken |= {name for name, values in flat.items() if labels and not is_id(name, values)}
-    unused = [
-        n
-        for n, own in zip(names, table.names, strict=True)
-        if n not in taken and (own or n in flat or n in rows.texts)
-    ]
-    shown = [n if rows.headings.get(n, n) == n else f"{n} ({rows.headings[n]})" for n in norms]
-    line = roles_line(
-        names[words], shown, headed([*sds.values()]), headed([*counts.values()]), unused
-    )
+    line = _line(rows, taken, present, names[words], labels)
     ratings = Ratings(means, part(sds), part(counts), scales, source.name, roles=line)
     if known:
         return replace(

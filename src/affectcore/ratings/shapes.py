@@ -1,9 +1,10 @@
 """Tables of other shapes: blocks side by side, and a row for each word and norm."""
 
 import re
+from collections import ChainMap
 from collections.abc import Mapping
 from dataclasses import replace
-from itertools import pairwise
+from itertools import pairwise, product
 
 import numpy as np
 import pyarrow as pa
@@ -30,46 +31,42 @@ _MOST_NORMS = 100
 _COPY_MARK = re.compile(r"\.\d+$")  # pandas renames the second "word" to "word.1".
 
 
+def _starts_block(table: Table, names: list[str], words: int, position: int) -> bool:
+    """Whether a column has words under the same heading, or before the same, or after a gap."""
+    if not any(names[words + step] == names[position + step] != "" for step in (0, 1)):
+        unheaded = not names[words + 1] and not names[position + 1]
+        if not unheaded or filled(as_text(table.columns[position - 1]).fill_null("")).any():
+            return False
+    cells = table.columns[position]
+    top = [str(cell) for cell in cells[:20].to_pylist() if cell]
+    return 2 * len(set(filter(is_label, top))) > len(top) and not cells.equals(table.columns[words])
+
+
 def stacked(table: Table, words: int) -> Table:
     """Blocks that stand side by side, each with its own words, as one table."""
     names = [plain(_COPY_MARK.sub("", name)) for name in table.names]
-
-    def starts_block(position: int) -> bool:
-        cells = table.columns[position]
-        if names[position] != names[words] or not names[words]:
-            # Under other headings, or none, a block shows by the headings or the gap beside it.
-            same = names[position + 1] == names[words + 1]
-            if not same or (
-                not names[words + 1]
-                and filled(as_text(table.columns[position - 1]).fill_null("")).any()
-            ):
-                return False
-        top = [str(cell) for cell in cells[:20].to_pylist() if cell]
-        wordy = 2 * len(set(filter(is_label, top))) > len(top)
-        return wordy and not cells.equals(table.columns[words])
-
-    starts = [words, *filter(starts_block, range(words + 2, len(names) - 1))]
-    if len(starts) == 1:
+    later = range(words + 2, len(names) - 1)
+    starts = [position for position in later if _starts_block(table, names, words, position)]
+    if not starts:
         return table
-    notify(f"{table.source} has {len(starts)} blocks side by side, which were read as one table.")
-    spans = [range(start, end) for start, end in pairwise([*starts, len(names)])]
     # A column is known by its heading, or else by its place in its block.
-    keys = [{(names[p] if p > span[0] else "") or p - span[0]: p for p in span} for span in spans]
-    order = {
-        key: block[key]
-        for block in keys
-        for key in block
-        if all(key not in b for b in keys[: keys.index(block)])
-    }
-    nothing = pa.repeat(pa.scalar("", pa.large_string()), len(table.lines))
+    blocks = [
+        {names[p] if p > start and names[p] else p - start: p for p in range(start, end)}
+        for start, end in pairwise([words, *starts, len(names)])
+    ]
+    notify(f"{table.source} has {len(blocks)} blocks side by side, which were read as one table.")
+    first = dict(ChainMap(*blocks))
+    keys = sorted(first, key=first.__getitem__)
     texts = [as_text(column).fill_null("") for column in table.columns]
-    columns = [[nothing] * len(keys)] * words
-    columns += [[texts[block[key]] if key in block else nothing for block in keys] for key in order]
+    texts.append(pa.repeat(pa.scalar("", pa.large_string()), len(table.lines)))
+    parts = [[-1] * len(blocks)] * words + [
+        [block.get(key, -1) for block in blocks] for key in keys
+    ]
     return replace(
         table,
-        names=table.names[:words] + [table.names[position] for position in order.values()],
-        columns=list(map(pa.concat_arrays, columns)),
-        lines=np.tile(table.lines, len(keys)),
+        names=table.names[:words] + [table.names[first[key]] for key in keys],
+        columns=[pa.concat_arrays([texts[position] for position in part]) for part in parts],
+        lines=np.tile(table.lines, len(blocks)),
     )
 
 
@@ -93,36 +90,33 @@ def _names_norms(heading: str, cells: pa.Array, words: pa.Array, measures: list[
     unnamed = len(measures) == 1 and not _USUAL_NORM.search(" ".join(name_parts(measures[0])))
     if named and unnamed:
         return True
-    pairs = pa.table({"word": words, "label": cells}).group_by(["word", "label"], use_threads=False)
-    crossed = len(pairs.aggregate([])) > 1.3 * len(words.unique())
-    repeats = not _REPEATS.isdisjoint(name_parts(heading)) or all(
-        re.search(r"\d", label) for label in labels
-    )
-    return crossed and (named or (unnamed and not repeats))
+    coded = all(re.search(r"\d", label) for label in labels) or 2 * len(labels) > len(cells)
+    if not named and (not unnamed or coded or not _REPEATS.isdisjoint(name_parts(heading))):
+        return False
+    word, label = (each.dictionary_encode().indices.to_numpy() for each in (words, cells))
+    pairs = np.unique(word.astype(np.int64) * (_MOST_NORMS + 1) + label)
+    return bool(len(pairs) > 1.3 * (word.max() + 1))  # Words recur under other labels.
+
+
+def norm_labels(
+    words: pa.Array, numbers: dict[str, Floats], texts: Mapping[str, pa.Array]
+) -> str | None:
+    """The one among the `texts`, if any, that says which norm each row rates."""
+    measures = column_roles(numbers).norms if texts else []
+    return next((h for h, cells in texts.items() if _names_norms(h, cells, words, measures)), None)
 
 
 def widened(
-    words: pa.Array, numbers: dict[str, Floats], texts: Mapping[str, pa.Array], source: str
-) -> tuple[dict[str, Floats], str | None]:
-    """A column for each norm, if one of the `texts` says which a row rates; and that one's name."""
-    measures = column_roles(numbers).norms if texts else []
-    heading = next(
-        (h for h, cells in texts.items() if _names_norms(h, cells, words, measures)), None
-    )
-    if heading is None:
-        return numbers, None
-    labels = texts[heading].dictionary_encode()
-    norms, codes = labels.dictionary.to_pylist(), labels.indices.to_numpy()
-    notify(
-        f"{source} has a row for each word and norm; the norms are {examples(filter(None, norms))}."
-    )
+    numbers: dict[str, Floats], labels: pa.Array, source: str
+) -> tuple[dict[str, Floats], dict[str, list[str]]]:
+    """A column for each label and column of numbers, and the column that each came from."""
+    coded, measures = labels.dictionary_encode(), column_roles(numbers).norms
+    norms = {norm: code for code, norm in enumerate(coded.dictionary.to_pylist()) if norm}
+    notify(f"{source} has a row for each word and norm; the norms are {examples(norms)}.")
     kept = [name for name, values in numbers.items() if not is_id(name, values)]
-    wide = {
-        norm if [name] == measures else f"{norm}_{name}": np.where(
-            codes == code, numbers[name], np.nan
-        )
-        for code, norm in enumerate(norms)
-        for name in kept
-        if norm
-    }
-    return wide, heading
+    wide, origins = {}, {}
+    for (norm, code), name in product(norms.items(), kept):
+        ours = norm if [name] == measures else f"{norm}_{name}"
+        wide[ours] = np.where(coded.indices.to_numpy() == code, numbers[name], np.nan)
+        origins[ours] = [name]
+    return wide, origins
