@@ -2,6 +2,7 @@ from collections.abc import Callable
 
 from . import cosine as cosine
 from . import graph as graph
+from . import selection as selection
 from . import stepwise as stepwise
 from . import tables as tables
 from . import text as text

@@ -22,6 +22,7 @@ void register_runtime(py::module_ module);
 void register_vectors(py::module_ module);
 void register_cosine(py::module_ module);
 void register_graph(py::module_ module);
+void register_selection(py::module_ module);
 void register_stepwise(py::module_ module);
 void register_tables(py::module_ module);
 void register_text(py::module_ module);
