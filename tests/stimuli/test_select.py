@@ -143,6 +143,8 @@ def test_rows_with_missing_values_are_passed_over(table):
     items = select(gappy, OUTER, [*MATCH, "pos"], 30).items
     assert items.notna().all().all()
     assert np.isfinite(items["arousal"]).all()
+    with pytest.warns(ac.Notice, match="-999.*read as missing"):
+        assert select(gappy.fillna({"zipf": -999}), OUTER, [*MATCH, "pos"], 30).items.equals(items)
 
 
 @pytest.mark.parametrize("n", [4, 30])
@@ -259,7 +261,7 @@ def test_a_large_pool_is_searched_whole_if_a_sample_will_not_do(monkeypatch):
         ({"cells": {"valance": [(1, 3)]}}, "no column 'valance'"),
         ({"cells": None}, "Give the design"),
         (
-            {"cells": dict.fromkeys(["valence", "arousal"], [(1, 5 + x) for x in range(17)])},
+            {"cells": {name: [(1, 5 + x) for x in range(17)] for name in SIX}},
             "limit is 256",
         ),
         ({"tolerance": {"pos": 1}}, "matched exactly"),

@@ -72,11 +72,10 @@ def test_a_table_needs_no_words(table):
 def test_select_writes_what_the_function_returns(table, command, tmp_path):
     wanted, *unwanted = table.query("valence < 3").index[:20]
     (tmp_path / "used.txt").write_text("\n".join(unwanted), encoding="utf-8")
-    result = command(
-        *"select norms.csv --cells valence=bad:1-3.5,good:6.5.. --cells pos=noun,verb -n 10".split(),
-        *"--tolerance length=1,zipf=0.5 --exclude used.txt --seed 2 -o out.csv --plot p.svg".split(),
-        *f"--summary s.csv --gaps g.csv --methods m.txt --include {wanted}".split(),
-    )
+    line = f"""select norms.csv --cells valence=bad:1-3.5,good:6.5.. --cells pos=noun,verb -n 10
+        --tolerance length=1,zipf=0.5 --include {wanted} --exclude used.txt --seed 2 -o out.csv
+        --plot p.svg --summary s.csv --gaps g.csv --methods m.txt"""
+    result = command(*line.split())
     assert (result.returncode, result.stdout) == (0, ""), result.stderr
     cells = {"valence": {"bad": (1, 3.5), "good": (6.5, None)}, "pos": ["noun", "verb"]}
     options = {"tolerance": {"length": 1, "zipf": 0.5}, "exclude": "used.txt", "include": [wanted]}

@@ -1,6 +1,7 @@
 """The table that stimuli come from: its words, its variables and how sure their values are."""
 
 import os
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -17,6 +18,7 @@ from affectcore._runtime.outputs import PathLike
 from affectcore.io import Table, names, read_table
 from affectcore.io.numbers import is_label, is_number
 from affectcore.model.estimates import HIGH, HUMAN, LOW, Estimates
+from affectcore.ratings.placeholders import without_missing_codes
 from affectcore.words.dictionary import has_dictionary
 from affectcore.words.items import Items, linked_groups
 from affectcore.words.languages import language_code, tell_language
@@ -26,6 +28,7 @@ SE = "_se"
 _COMPANIONS = (LOW, HIGH, HUMAN, SE)
 _NO_CATEGORY = ["", "NA", "N/A", "#N/A", "NaN"]
 _SAMPLE = 400
+_LARGEST = 1e30
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,6 +56,14 @@ class Variable:
         return (self.values[rows] - mean) / sd
 
 
+def _as_written(values: Floats) -> Floats:
+    """In single precision 3.3 is 3.29999995, which a range from 3.3 would leave out."""
+    if not np.array_equal(values.astype(np.float32), values, equal_nan=True):
+        return values
+    unit = 10.0 ** (6 - np.floor(np.log10(np.maximum(np.abs(values), 1 / _LARGEST))))
+    return np.where(values == np.round(values), values, np.round(values * unit) / unit)
+
+
 def _file_column(table: Table, position: int, is_needed: bool) -> "pd.Series[Any]":
     """Numbers if the column holds them. One that is not needed may hold anything."""
     head = [cell or "" for cell in table.columns[position][:_SAMPLE].cast("string").to_pylist()]
@@ -60,9 +71,11 @@ def _file_column(table: Table, position: int, is_needed: bool) -> "pd.Series[Any
     if not is_code and sum(map(is_label, head)) <= sum(map(is_number, head)):
         try:
             values = table.numbers(position)
-        except InputError:
-            if is_needed:
-                raise
+        except InputError as error:
+            if is_needed:  # Without the advice about options that only ratings have.
+                raise InputError(
+                    re.split(", declare it|, or choose", str(error))[0] + "."
+                ) from None
         else:
             column = pd.Series(values)
             is_whole = ((column % 1 == 0) & (column.abs() < 2**53)).all()
@@ -251,17 +264,10 @@ class Pool:
                 )
             column = numbers
         values: Floats = column.to_numpy(np.float64, na_value=np.nan)
-        if column.dtype == np.float32:
-            # 3.3 in single precision is 3.29999995, which a range from 3.3 would leave out.
-            with np.errstate(divide="ignore", invalid="ignore"):
-                unit = 10.0 ** (
-                    6 - np.floor(np.log10(np.abs(values), where=values != 0, out=0 * values))
-                )
-                values = np.round(values * unit) / unit
         values = np.where(np.isfinite(values), values, np.nan)
-        if np.nanmax(np.abs(values), initial=0) > 1e100:
-            raise InputError(f"{self.source}, column {name!r}: numbers may be at most 1e100.")
-        return values
+        if np.nanmax(np.abs(values), initial=0) > _LARGEST:
+            raise InputError(f"{self.source}, column {name!r}: the limit on numbers is {_LARGEST}.")
+        return without_missing_codes({name: _as_written(values)}, self.source)[name]
 
     def _errors(self, values: Floats, low: Floats, high: Floats) -> Floats:
         below, above = values - low, high - values

@@ -43,16 +43,18 @@ class Matching {
 
   std::vector<Word> search() {
     // A small design gets more rounds, and then more starts, in about the same time.
-    const size_t affordable = kVisits / (count_ * cells_);
-    const size_t rounds = std::clamp<size_t>(affordable, 16, 30);
+    const size_t places = count_ * cells_, affordable = kVisits / places;
+    const size_t rounds = std::clamp<size_t>(affordable, places > 3000 ? 6 : 16, 30);
     starts_ = std::clamp<size_t>(affordable / rounds, 1, 12);
     for (start_ = 0; start_ < starts_; ++start_) {
       balance_.relax();
-      for (size_t round = 0; round < 2 * rounds; ++round) {
+      for (size_t round = 0, last_gain = 0; round < 2 * rounds; ++round) {
         done_ = static_cast<double>(round) / static_cast<double>(rounds);
-        // Further rounds are only for gaps that are still too wide.
-        if (done_ >= 1 && best_excess_ == 0) break;
+        // Further rounds are only for gaps that are still too wide, and still closing.
+        if (done_ >= 1 && (best_excess_ == 0 || round > last_gain + rounds / 3)) break;
+        const double before = best_excess_;
         play_round(rounds);
+        if (best_excess_ < 0.95 * before) last_gain = round;
       }
     }
     return best_;
