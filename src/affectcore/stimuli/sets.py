@@ -84,7 +84,7 @@ class _Search:
         """Up to so many sets within the tolerances, as sets x cells of the candidates."""
         with task("Finding sets") as report:
             found = _core.selection.pack_sets(
-                new_run(report), *self._problem(without), wanted, patience
+                new_run(report), *self._problem(without), min(wanted, *self.sizes), patience
             )
         return found.astype(np.int64).reshape(-1, len(self.design.cells))
 
@@ -191,10 +191,9 @@ def choose_sets(design: Design, n: int | None) -> tuple[Indices, Floats]:
         _check_forced(design, n)
         if max(map(len, design.members)) > SAMPLE + 20 * n:
             samples.insert(0, SAMPLE + 20 * n)
-    wanted = min(n or len(design.pool), len(design.pool))
     for sample in samples:
         search = _Search(design, design.candidates(sample))
-        sets = search.packed(wanted, patience=0.1 if sample else 1)
+        sets = search.packed(n or len(design.pool), patience=0.1 if sample else 1)
         left_out = search.left_out(sets)
         if len(sets) >= (n or 1) and not len(left_out):
             sets = search.matched(sets)

@@ -83,6 +83,36 @@ double Balance::change(const Word* out, const Word* in) const {
   return sum;
 }
 
+std::vector<Replacement> Balance::best_pair(const std::vector<Replacement>& options) const {
+  // Two steps a and b change the penalty by what each does alone, plus 2 * curvature * a * b.
+  const size_t size = options.size();
+  std::vector<float> steps(count_ * size), alone(size), together(size);
+  for (size_t at = 0; at < size; ++at) {
+    alone[at] = static_cast<float>(options[at].change);
+    for (size_t f = 0; f < count_; ++f) {
+      const double step = features_of(options[at].in)[f] - features_of(options[at].out)[f];
+      steps[f * size + at] = static_cast<float>(step * std::sqrt(2 * curvatures_[f]));
+    }
+  }
+  const std::int32_t* const families = design_.words.families;
+  std::vector<Replacement> best;
+  float least = 0;
+  for (size_t a = 1; a < size; ++a) {
+    for (size_t b = 0; b < a; ++b) together[b] = alone[a] + alone[b];
+    for (size_t f = 0; f < count_; ++f) {
+      const float *const row = &steps[f * size], step = row[a];
+      for (size_t b = 0; b < a; ++b) together[b] += step * row[b];
+    }
+    for (size_t b = 0; b < a; ++b) {
+      if (together[b] < least && options[a].set != options[b].set &&
+          families[options[a].in] != families[options[b].in]) {
+        least = together[b], best = {options[a], options[b]};
+      }
+    }
+  }
+  return best;
+}
+
 void Balance::move(size_t cell, Word out, Word in) {
   for (size_t f = 0; f < count_; ++f) {
     const double step = features_of(in)[f] - features_of(out)[f];

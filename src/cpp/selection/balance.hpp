@@ -12,6 +12,13 @@
 
 namespace affectcore::selection {
 
+// One word in place of another in a set, and what that alone adds to the objective.
+struct Replacement {
+  size_t set;
+  Word out, in;
+  double change;
+};
+
 class Balance {
  public:
   Balance(const Design& design, size_t sets, double mean_gap, double sd_gap);
@@ -35,6 +42,8 @@ class Balance {
     return sum;
   }
   double change(const Word* out, const Word* in) const;
+  // The two of one cell's replacements that together lower the objective most, if any do.
+  std::vector<Replacement> best_pair(const std::vector<Replacement>& options) const;
   void move(size_t cell, Word out, Word in);
 
   // How far the gaps in means and SDs exceed what is allowed, summed over the variables.

@@ -50,8 +50,9 @@ class Matching {
       balance_.relax();
       for (size_t round = 0, last_gain = 0; round < 2 * rounds; ++round) {
         done_ = static_cast<double>(round) / static_cast<double>(rounds);
-        // Further rounds are only for gaps that are still too wide, and still closing.
-        if (done_ >= 1 && (best_excess_ == 0 || round > last_gain + rounds / 3)) break;
+        // Further rounds are for gaps that are still too wide, if they are narrow or narrowing.
+        const bool is_stuck = starts_ == 1 && best_excess_ > 0.02 && round > last_gain + rounds / 3;
+        if (done_ >= 1 && (best_excess_ == 0 || is_stuck)) break;
         const double before = best_excess_;
         play_round(rounds);
         if (best_excess_ < 0.95 * before) last_gain = round;
@@ -71,8 +72,7 @@ class Matching {
     for (size_t cell = 0; cell < cells_; ++cell) sets_.tree(cell).set_prices(prices_);
     if (done_ < 0.7) relocate(kRelocations / (rounds * starts_) + count_ / 4);
     shortlist();
-    // In further rounds the penalty is stiff, and only strong noise moves anything.
-    noise_ = typical_range() * (done_ < 1 ? std::max(0.6 - done_ / 1.5, 0.0) : 2 - done_);
+    noise_ = typical_range() * std::max(0.6 - done_ / 1.5, done_ < 1 ? 0.0 : 0.2);
     for (size_t sweep = 0; sweep < kSweeps; ++sweep) {
       for (size_t set = 0; set < count_; ++set) {
         for (size_t cell = 0; cell < cells_; ++cell) {
@@ -82,6 +82,9 @@ class Matching {
         if (set % 64 == 0) poll();
       }
       keep_if_best();
+      for (size_t cell = 0; cell < cells_ && done_ >= 0.8 && best_excess_ > 0; ++cell) {
+        if (count_ <= 3 * kFewSets) improve_two(cell);
+      }
       const double step = 1 / static_cast<double>(rounds * kSweeps);
       const bool is_late = done_ >= 0.6;
       balance_.adapt(1 + (is_late ? 20 : 3) * step, is_late ? 1 - 5 * step : 1);
@@ -256,6 +259,26 @@ class Matching {
     sets_.exchange(set, other, cell);
     ranges_[other] = range_of(sets_[other]);
     return true;
+  }
+
+  // The last of a gap is often too fine for any one word, but not for two whose effects cancel.
+  void improve_two(size_t cell) {
+    std::vector<Replacement> options;
+    for (size_t set = 0; set < count_; ++set) {
+      box_.enclose(sets_[set], cell);
+      const Word own = sets_[set][cell], *const words = shortlist_of(set, cell);
+      for (size_t at = 0; at < kFreeListed && words[at] != kNone; ++at) {
+        const Word word = words[at];
+        const double change = box_.range_with(word) - ranges_[set] + entry_cost(cell, own, word);
+        if (change < kInfinity) options.push_back({set, own, word, change});
+      }
+    }
+    for (const Replacement& made : balance_.best_pair(options)) {
+      replace(made.set, cell, made.in);
+      ranges_[made.set] = range_of(sets_[made.set]);
+    }
+    keep_if_best();
+    poll();
   }
 
   Run& run_;
