@@ -118,7 +118,8 @@ def _spread(groups: Groups, variables: list[Variable]) -> Figure:
             ends = along[[0, -1]]
             panel.plot(ends, values.mean() + slope * (ends - along.mean()), color=style.INK, lw=1.1)
         else:
-            codes, values = np.unique(values, return_inverse=True)
+            codes = np.unique(values)
+            values = 1.0 * np.searchsorted(codes, values)
             panel.set_yticks(
                 range(len(codes)), [style.literal(variable.levels[int(c)], 20) for c in codes]
             )

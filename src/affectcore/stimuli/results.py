@@ -2,18 +2,16 @@
 
 from dataclasses import dataclass, field
 from functools import cached_property
-from statistics import NormalDist
 
 import numpy as np
 import pandas as pd
 
 from affectcore._runtime.arrays import Floats, Indices
+from affectcore.numerics.correlation import Z, pearson
 from affectcore.stimuli.pool import Variable
 
 #: A variable with more categories has no columns in the summary, and no panel in the plot.
 MOST_SHOWN = 12
-#: The confidence of the intervals in `Selection.gaps`.
-CONFIDENCE = 0.95
 
 
 def columns_of(variable: Variable, rows: Indices) -> dict[str, Floats]:
@@ -23,11 +21,6 @@ def columns_of(variable: Variable, rows: Indices) -> dict[str, Floats]:
         return {variable.name: values}
     present = np.unique(values[~np.isnan(values)]).astype(np.int64).tolist()
     return {f"{variable.name} {variable.levels[code]}": 1.0 * (values == code) for code in present}
-
-
-def _correlation(first: Floats, second: Floats) -> float:
-    is_constant = np.ptp(first) == 0 or np.ptp(second) == 0
-    return 0.0 if is_constant else float(np.corrcoef(first, second)[0, 1])
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,7 +77,7 @@ class Groups:
         """With the spread, which is the first variable."""
         spread = self.variables[0].values[self.rows]
         columns = {k: c for v in variables for k, c in columns_of(v, self.rows).items()}
-        found = {name: _correlation(values, spread) for name, values in columns.items()}
+        found = {name: pearson(values, spread) for name, values in columns.items()}
         return pd.Series(found, dtype=float).rename_axis("variable")
 
     def _balance(self, variable: Variable) -> dict[str, float]:
@@ -131,7 +124,7 @@ class Groups:
                 variances = self._totals(variable.errors[:, self.rows].mean(0) ** 2)
                 variances /= np.maximum(counts, 1) ** 2
                 reaches[at] = np.sqrt(variances[first] + variances[second])
-        reaches *= NormalDist().inv_cdf(0.5 + CONFIDENCE / 2)
+        reaches *= Z
         labels = np.array(self.labels, dtype=object)
         index = pd.MultiIndex.from_arrays(
             [

@@ -226,7 +226,7 @@ def _even(design: Design, spread: Variable, n: int | None) -> Selection:
     balance = groups.balance()
     left = groups.correlations(design.matched).abs()
     if left.max() >= _NOTABLE:
-        worst = left.idxmax()
+        worst = str(left.idxmax())
         notify(
             f"{spread.name} still correlates with {worst} (r = {balance['r'][worst]:.2f}). "
             "Fewer words, a narrower range or a larger table would leave more choice."

@@ -16,6 +16,8 @@ constexpr size_t kFreeListed = 8, kListed = 12;
 // The work: shortlists made, new sets tried, and sweeps to a round.
 constexpr size_t kVisits = 7000, kRelocations = 2000, kSweeps = 3;
 constexpr size_t kFewSets = 24;
+// Fewer sets offer too few pairs of replacements, and more sets do not need them.
+constexpr size_t kFewestForPairs = 12, kMostForPairs = 72;
 // In choosing the result, a gap beyond what is allowed counts so many times a mean range.
 constexpr double kExcessWeight = 10;
 
@@ -83,7 +85,7 @@ class Matching {
       }
       keep_if_best();
       for (size_t cell = 0; cell < cells_ && done_ >= 0.8 && best_excess_ > 0; ++cell) {
-        if (count_ <= 3 * kFewSets) improve_two(cell);
+        if (kFewestForPairs <= count_ && count_ <= kMostForPairs) improve_two(cell);
       }
       const double step = 1 / static_cast<double>(rounds * kSweeps);
       const bool is_late = done_ >= 0.6;
