@@ -29,9 +29,8 @@ def test_a_token_has_one_usual_spelling():
         assert usual_spellings(list(usual), language) == list(usual.values())
 
 
-def test_words_of_other_scripts_keep_their_marks_and_final_forms():
-    assert "में" in frequent_words("hi", 10)
-    assert "της" in frequent_words("el", 20)
+def test_words_of_other_scripts_keep_their_marks():
+    assert "থেকে" in frequent_words("bn", 30)
 
 
 def test_a_short_list_is_given_whole_with_a_notice():

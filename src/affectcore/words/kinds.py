@@ -17,6 +17,7 @@ from affectcore.words.letters import (
     OTHER,
     SPACE,
     Letters,
+    described,
     places_within,
 )
 from affectcore.words.vocabulary import (
@@ -31,7 +32,7 @@ from affectcore.words.vocabulary import (
 
 Kinds = NDArray[np.int8]
 
-_BATCH = 8192  # Its arrays fit the processor's cache.
+_BATCH = 16_384  # Its arrays fit the processor's cache.
 _UNKNOWN = -1
 # As in 2nd, 1990s and 2ème.
 _LONGEST_UNIT = 3
@@ -164,7 +165,19 @@ def _script(character: str) -> str:
         return ""
     # Full-width, half-width and mathematical letters are named by their style.
     name = unicodedata.name(unicodedata.normalize("NFKC", character)[0], "").partition(" ")[0]
-    return "" if name == "MODIFIER" else _ONE_SCRIPT.get(name, name)
+    return _ONE_SCRIPT.get(name, name)
+
+
+def _first_letters(words: list[str]) -> NDArray[np.uint32]:
+    codes = np.array(words, "U1").view(np.uint32)
+    rows = np.flatnonzero(described(codes) & LETTER == 0)
+    letters = Letters([words[row] for row in rows.tolist()])
+    # The last place is classless, and stands for "no letter".
+    places = np.append(np.flatnonzero(letters.classes & LETTER), letters.ends[-1:])
+    codes[rows] = letters.codes[
+        np.minimum(places[places.searchsorted(letters.starts)], letters.ends)
+    ]
+    return codes
 
 
 def scripts_of(words: list[str]) -> NDArray[np.object_]:
@@ -172,12 +185,8 @@ def scripts_of(words: list[str]) -> NDArray[np.object_]:
 
     Chinese characters and the two Japanese syllabaries are one script, "CJK".
     """
-    codes = np.array(words, "U1").view(np.uint32)
+    codes = _first_letters(words)
     present = np.flatnonzero(np.bincount(codes))
-    names = np.array([_script(chr(code)) for code in present.tolist()], dtype=object)
-    numbers = np.zeros(codes.max(initial=0) + 1, np.intp)
-    numbers[present] = np.arange(len(present))
-    scripts: NDArray[np.object_] = names.take(numbers := numbers.take(codes))
-    for row in np.flatnonzero((names == "").take(numbers)).tolist():
-        scripts[row] = next(filter(None, map(_script, filter(str.isalpha, words[row]))), "")
-    return scripts
+    names = np.empty(codes.max(initial=0) + 1, dtype=object)
+    names[present] = [_script(chr(code)) for code in present.tolist()]
+    return names.take(codes)

@@ -13,15 +13,15 @@ Hashes = NDArray[np.uint64]
 
 #: The classes of characters, as bits. A joiner may stand inside a word or a number.
 LETTER, CAPITAL, MARK, DIGIT, SPACE, JOINER, OTHER = (1 << bit for bit in range(7))
-_JOINERS = "-‐‑–'’ʼ.,:/·&+−%°"
+_JOINERS = "-‐‑–'’ʼʻ.,:/·&+−%°"
 _SAME = {"’": "'", "ʼ": "'", "‐": "-", "‑": "-", "ς": "σ", "_": " "}
 _BASE = 0x9E3779B97F4A7C15
 
-# For each code point met so far: its lower case, shifted by a byte, and its class.
+# Filled in as code points are met, since describing them all would take a second.
 _CHARACTERS = np.zeros(0x110000, np.uint32)
 
 
-def _described(character: str) -> int:
+def _description(character: str) -> int:
     category = unicodedata.category(character)
     if character in _JOINERS or category == "Sc":
         kind = JOINER
@@ -34,7 +34,17 @@ def _described(character: str) -> int:
     return (ord(_SAME.get(character, character.lower()[0])) + 1) << 8 | kind
 
 
-@lru_cache(maxsize=2)
+def described(codes: NDArray[np.uint32]) -> NDArray[np.uint32]:
+    """Each code point's class in the low byte, and a number for its lower case above that."""
+    known = _CHARACTERS.take(codes)
+    if known.all():
+        return known
+    for code in np.unique(codes[known == 0]).tolist():
+        _CHARACTERS[code] = _description(chr(code))
+    return _CHARACTERS.take(codes)
+
+
+@lru_cache(maxsize=8)
 def _powers(bits: int) -> tuple[Hashes, Hashes]:
     """The base's powers and their inverses, modulo 2^64."""
     bases = np.array([[_BASE], [pow(_BASE, -1, 1 << 64)]], np.uint64)
@@ -52,21 +62,17 @@ class Letters:
             text = "\n".join([*words, ""])
         if language in TURKIC:
             text = text.replace("I", "ı")
-        codes = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
-        described = _CHARACTERS.take(codes)
-        if not described.all():
-            for code in np.unique(codes[described == 0]).tolist():
-                _CHARACTERS[code] = _described(chr(code))
-            described = _CHARACTERS.take(codes)
+        self.codes = codes = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
+        characters = described(codes)
         self.ends: Indices = np.flatnonzero(codes == ord("\n"))
         if len(self.ends) != len(words):
             self.ends = np.cumsum([len(word) + 1 for word in words]) - 1
         self.starts: Indices = np.append(0, self.ends + 1)[:-1]
-        self.classes = described.astype(np.uint8)
+        self.classes = characters.astype(np.uint8)
         self.classes[self.ends] = 0
         powers, self._inverses = _powers(max(len(codes).bit_length(), 12))
         self._sums = np.zeros(len(codes) + 1, np.uint64)
-        np.multiply(described >> 8, powers[: len(codes)], out=self._sums[1:])
+        np.multiply(characters >> 8, powers[: len(codes)], out=self._sums[1:])
         np.cumsum(self._sums, out=self._sums)
 
     def hashes(self, starts: Indices, ends: Indices) -> Hashes:
