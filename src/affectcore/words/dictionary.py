@@ -36,6 +36,12 @@ _VERBS = {
 # The parts of speech that an English ending leaves possible, and an inflection's share of a lemma.
 _INFLECTS = {"s$": (1, 1, 0, 0), "(ed|ing)$": (0, 1, 0, 0), "(er|st)$": (0, 0, 1, 1)}
 _INFLECTION_SHARE = 0.2
+# WordNet has these as adjectives.
+_NUMERALS = (
+    "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen "
+    "sixteen seventeen eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety "
+    "hundred thousand million billion"
+)
 
 
 def has_dictionary(language: str | None) -> bool:
@@ -48,7 +54,7 @@ def _packed(code: str) -> bytes:
     from simplemma.strategies import DefaultDictionaryFactory
 
     with task("Preparing the dictionary"):
-        lemmas = DefaultDictionaryFactory().get_dictionary(code)
+        lemmas = DefaultDictionaryFactory(cache_max_size=0).get_dictionary(code)
         if code == "en":
             from affectcore.words.wordnet import mended
 
@@ -238,8 +244,9 @@ def _part_by_forms(lemma: str, language: str) -> str | None:
 def parts_of_speech(words: list[str], language: str | None) -> list[str | None]:
     """Each word's commonest part of speech, or None where that is not known.
 
-    English has "noun", "verb", "adjective", "adverb" and "name", from WordNet's tag counts. A few
-    other languages have `known_parts`, told by a word's inflections. All have "function word".
+    English has "noun", "verb", "adjective", "adverb", "numeral" and "name", mostly from WordNet's
+    tag counts. A few other languages have `known_parts`, told by a word's inflections. All have
+    "function word".
 
     Examples
     --------
@@ -253,13 +260,12 @@ def parts_of_speech(words: list[str], language: str | None) -> list[str | None]:
         names = {word.lower() for word, is_name in capitalised().items() if is_name}
         weights = np.add(*_english_weights(words))
         best = np.where(weights.any(axis=1), np.take(PARTS, weights.argmax(axis=1)), "").tolist()
-        parts = [
-            "name" if w.lower() in names else p or None for w, p in zip(words, best, strict=True)
-        ]
+        closed = dict.fromkeys(names, "name") | dict.fromkeys(_NUMERALS.split(), "numeral")
+        parts = [closed.get(w.lower(), p or None) for w, p in zip(words, best, strict=True)]
     elif language in _VERBS:
         parts = [_part_by_forms(lemma, language) for lemma in lemmas_of(words, language)]
-    closed = function_words(language)
+    listed = function_words(language)
     return [
-        "function word" if lower(word, language).replace("’", "'") in closed else part
+        "function word" if lower(word, language).replace("’", "'") in listed else part
         for word, part in zip(words, parts, strict=True)
     ]

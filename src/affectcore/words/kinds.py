@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from affectcore._runtime.arrays import Indices, Mask
 from affectcore.words.dictionary import has_dictionary
 from affectcore.words.letters import (
+    BATCH,
     CAPITAL,
     DIGIT,
     LETTER,
@@ -32,7 +33,6 @@ from affectcore.words.vocabulary import (
 
 Kinds = NDArray[np.int8]
 
-_BATCH = 16_384  # Its arrays fit the processor's cache.
 _UNKNOWN = -1
 # As in 2nd, 1990s and 2ème.
 _LONGEST_UNIT = 3
@@ -155,7 +155,7 @@ def kinds_of(words: list[str], language: str | None) -> Kinds:
     >>> [Kind(kind).label for kind in kinds_of(["dog", "her", "london's", "kj", "2nd"], "en")]
     ['word', 'function word', 'name', 'made-up word', 'number']
     """
-    parts = [_kinds(words[at : at + _BATCH], language) for at in range(0, len(words), _BATCH)]
+    parts = [_kinds(words[at : at + BATCH], language) for at in range(0, len(words), BATCH)]
     return np.concatenate([np.zeros(0, np.int8), *parts])
 
 

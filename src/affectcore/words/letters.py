@@ -15,6 +15,8 @@ Hashes = NDArray[np.uint64]
 LETTER, CAPITAL, MARK, DIGIT, SPACE, JOINER, OTHER = (1 << bit for bit in range(7))
 _JOINERS = "-‐‑–'’ʼʻ.,:/·&+−%°"
 _SAME = {"’": "'", "ʼ": "'", "‐": "-", "‑": "-", "ς": "σ", "_": " "}
+#: So many words' arrays fit the processor's cache.
+BATCH = 16_384
 _BASE = 0x9E3779B97F4A7C15
 
 # Filled in as code points are met, since describing them all would take a second.

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from functools import cache
-from itertools import compress
+from itertools import compress, islice
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,7 +12,8 @@ from affectcore._runtime.progress import task
 from affectcore.words.cache import cached
 from affectcore.words.dictionary import Dictionary, closed_classes, dictionary_of, function_words
 from affectcore.words.languages import frequency_code, has_frequencies
-from affectcore.words.letters import Hashes, Letters, places_within
+from affectcore.words.letters import BATCH, Hashes, Letters, places_within
+from affectcore.words.tokens import frequency_list
 
 Roles = NDArray[np.uint8]
 
@@ -27,11 +28,15 @@ _FREE = ~_ROLES
 # Shorter words are found inside any string of letters.
 _SHORTEST_PART, _LONGEST_AFFIX, _LONGEST_WORD = 4, 7, 64
 # The share of a sample of the dictionary that must show an affix of 1, 2, and 3 or more letters.
-_AFFIX_SHARES, _SAMPLE = np.array([1, 0.02, 0.002, 0.0004]), 100_000
+_AFFIX_SHARES, _SAMPLE = np.array([1, 0.02, 0.002, 0.0004]), 50_000
 # From this Zipf frequency up, a token is slang rather than a slip. The lower one is for long
 # tokens outside English, where the dictionaries have more gaps.
 _SLANG, _ATTESTED = 3.3, 2.0
-_INTERNATIONAL_NAMES = 8000
+# Of the English names, so many are taken to be names everywhere. Only the best known may also be
+# among a language's commonest words: Paris is in French, but Polish nadal is an adverb.
+_INTERNATIONAL_NAMES, _BEST_KNOWN_NAMES, _COMMONEST = 8000, 1000, 1000
+# A real inflection is at most this many times as frequent as its lemma.
+_MOST_ABOVE_LEMMA = 20
 _LINKING_S = ("da", "de", "is", "lb", "nb", "nl", "nn", "no", "sv")
 
 
@@ -94,8 +99,9 @@ class Vocabulary:
 
 
 def _entries(words: list[str], role: int, language: str, dropped: int = 0) -> Hashes:
-    letters = Letters(words, language)
-    return letters.hashes(letters.starts, letters.ends - dropped) & _FREE | np.uint64(role)
+    batches = (Letters(words[at : at + BATCH], language) for at in range(0, len(words) + 1, BATCH))
+    hashes = np.concatenate([part.hashes(part.starts, part.ends - dropped) for part in batches])
+    return hashes & _FREE | np.uint64(role)
 
 
 def _of_dictionary(dictionary: Dictionary, language: str) -> Iterator[Hashes]:
@@ -146,6 +152,19 @@ def _frequent(language: str) -> list[str]:
     return tokens + [token for band in bands[slang:attested] for token in band if len(token) > 3]
 
 
+def _frequencies(language: str) -> dict[str, float]:
+    return frequency_list(frequency_code(language)) if has_frequencies(language) else {}
+
+
+def _mistaken_for_names(dictionary: Dictionary, language: str) -> Iterator[str]:
+    """Common words that the dictionary has only as some rare name's inflection."""
+    frequencies = _frequencies(language)
+    for token, frequency in islice(frequencies.items(), _COMMONEST):
+        lemma = dictionary.get(token.capitalize()) or token
+        if frequency > _MOST_ABOVE_LEMMA * frequencies.get(lemma.casefold(), 0):
+            yield token
+
+
 def _english() -> Iterator[Hashes]:
     from affectcore.words import wordnet
 
@@ -163,6 +182,9 @@ def _international_names(dictionary: Dictionary, language: str) -> list[str]:
     names = [name for name, is_name in capitalised().items() if is_name and len(name) > 3]
     del names[_INTERNATIONAL_NAMES:]
     if language not in CAPITAL_NOUNS:
+        commonest = set(islice(_frequencies(language), _COMMONEST))
+        lesser = (name for name in names[_BEST_KNOWN_NAMES:] if name.lower() not in commonest)
+        names = [*names[:_BEST_KNOWN_NAMES], *lesser]
         return [name for name in names if not dictionary.get(name.lower(), "A").islower()]  # type: ignore[union-attr]
     # A noun has other forms than its genitive in -s.
     nouns = {
@@ -189,6 +211,7 @@ def _built(language: str) -> Vocabulary:
             entries += _english()
         else:
             entries.append(_entries(_international_names(dictionary, language), NAME, language))
+            entries.append(_entries([*_mistaken_for_names(dictionary, language)], ENTRY, language))
         step = max(sum(map(len, entries)) // (3 * _SAMPLE), 1)
         sample = [form for forms, _ in dictionary.pages() for form in forms[::step]]
         return Vocabulary.of([*entries, *_affixes(Vocabulary.of(entries), sample, language)])

@@ -41,7 +41,9 @@ def _english(token: str) -> str:
     return _usual_capitals().get(head, head) + apostrophe + tail
 
 
-def _as_name(token: str, language: str) -> str:
+def _as_name(token: str, dictionary: Dictionary, language: str) -> str:
+    if (lemma := dictionary.get(token)) and lemma.lower() == token != lemma:  # As in США.
+        return lemma
     if "'" in token and len(token.partition("'")[0]) <= 2:  # As in d'Artagnan.
         head, _, tail = token.partition("'")
         return f"{head}'{tail.capitalize()}"
@@ -154,7 +156,7 @@ def _spellings(tokens: list[str], language: str | None) -> list[list[str]]:
         if language == "de" and (spellings := _german(word, dictionary)):
             return spellings
         if is_name:
-            return [_as_name(word, language)]
+            return [_as_name(word, dictionary, language)]
         return [_german_compound(word, dictionary) if language == "de" else word]
 
     return list(map(written, words, kinds_of(words, language) == Kind.NAME))
