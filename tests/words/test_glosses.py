@@ -38,7 +38,7 @@ def test_definitions_are_the_most_frequent_senses_without_examples():
 
 
 def test_absent_and_function_words_have_no_definition():
-    assert definitions(["qgqtjlz", "", "he", "in"]) == [None] * 4
+    assert definitions(["qgqtjlz", "", "he", "in", "\ud800"]) == [None] * 5
     assert definitions([]) == []
 
 
@@ -56,6 +56,19 @@ def test_every_kind_of_table_gives_the_same_glosses(tmp_path):
     sources = [tmp_path / "words.tsv", frame, indexed, indexed["English"]]
     for source in [*sources, {"hond": ["dog", "hound"], "kat": " cat "}]:
         assert read_glosses(source) == {"hond": "dog; hound", "kat": "cat"}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "hond\tdog\nkat\tcat\n",
+        "translation,woord\ndog,hond\ncat,kat\n",
+        ",woord,en\n,hond,dog\n,kat,cat\n",
+    ],
+)
+def test_a_missing_header_or_another_order_makes_no_difference(tmp_path, text):
+    (tmp_path / "words.txt").write_text(text)
+    assert read_glosses(tmp_path / "words.txt") == {"hond": "dog", "kat": "cat"}
 
 
 @pytest.mark.parametrize("source", [{}, {"dog": 3.5}, pd.DataFrame({"word": ["a"], "n": [1]}), 7])

@@ -147,7 +147,8 @@ def are_rateable(words: list[str], language: str | None) -> Mask:
         )
     elif has_dictionary(language):
         is_plain &= np.array(are_known(items.bases, language), bool)
-    return is_plain & are_lemmas(items.bases, language)
+    is_plain &= are_lemmas(items.bases, language)
+    return is_plain
 
 
 def rateable_words(language: str | None, count: int) -> list[str]:

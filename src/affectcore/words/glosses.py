@@ -11,6 +11,7 @@ import pandas as pd
 from affectcore._runtime.errors import InputError
 from affectcore._runtime.outputs import PathLike
 from affectcore.io import read_table
+from affectcore.io.names import is_called_word
 from affectcore.io.numbers import is_number
 from affectcore.words import wordnet
 from affectcore.words.dictd import translations
@@ -20,7 +21,9 @@ from affectcore.words.spelling import split_sense
 
 GlossesLike: TypeAlias = "PathLike | pd.DataFrame | pd.Series[Any] | Mapping[str, Any]"
 
-_HEADINGS = ("gloss", "defin", "transl", "meaning", "english")
+Pairs = Iterable[tuple[object, object]]
+
+_HEADINGS = ("gloss", "defin", "transl", "meaning")
 
 
 def definitions(words: list[str]) -> list[str | None]:
@@ -55,46 +58,40 @@ def _text(cell: object) -> str:
     return " ".join(cell.split()) if isinstance(cell, str) else ""
 
 
-def _gloss_column(names: list[str], columns: list[list[Any]], source: str) -> list[Any]:
-    """The column whose heading says so, or else the one with the most text."""
+def _from_columns(names: list[str], columns: list[list[Any]], source: str) -> Pairs:
+    """The words come first unless the headings say otherwise: translations look like words too."""
     sizes = [
         sum(len(text) for text in map(_text, column[:1000]) if not is_number(text))
         for column in columns
     ]
     texts = [position for position, size in enumerate(sizes) if size]
-    if not texts:
+    if len(texts) < 2:
         raise InputError(
             f"{source} has no definitions or translations. It needs a column of words and a "
             "column of text."
         )
-    named = [position for position in texts if names[position].lower().startswith(_HEADINGS)]
-    return columns[max(named or texts, key=sizes.__getitem__)]
+    is_gloss = [name.lower().startswith(_HEADINGS) for name in names]
+    first = min(texts, key=lambda at: (names[at].lower() != "word", is_gloss[at]))
+    texts.remove(first)
+    second = max(texts, key=lambda at: (is_gloss[at], names[at].lower() == "english", sizes[at]))
+    # A list without a header has lost its first line to the names.
+    is_headed = any(is_gloss) or is_called_word(names[first]) or len(columns) > 2
+    lost = [] if is_headed or names[first].istitle() else [(names[first], names[second])]
+    return [*lost, *zip(columns[first], columns[second], strict=True)]
 
 
-def _from_table(path: PathLike) -> Iterable[tuple[object, object]]:
+def _from_table(path: PathLike) -> Pairs:
     table = read_table(path)
-    # The words come first unless a heading says otherwise: translations look like words too.
-    headings = [name.lower() for name in table.names]
-    columns = [table.words(position).to_pylist() for position in range(len(headings))]
-    texts = (p for p, column in enumerate(columns) if not all(map(is_number, column[:100])))
-    first = headings.index("word") if "word" in headings else next(texts, 0)
-    words = columns.pop(first)
-    del headings[first]
-    return zip(words, _gloss_column(headings, columns, table.source), strict=True)
+    columns = [table.words(position).to_pylist() for position in range(len(table.names))]
+    return _from_columns(table.names, columns, table.source)
 
 
-def _from_frame(frame: pd.DataFrame) -> Iterable[tuple[object, object]]:
-    names = [str(name).lower() for name in frame.columns]
-    columns = [column.tolist() for _, column in frame.items()]
-    words = frame.index.tolist()
-    if columns and ("word" in names or pd.api.types.is_numeric_dtype(frame.index)):
-        first = names.index("word") if "word" in names else 0
-        words = columns.pop(first)
-        del names[first]
-    return zip(words, _gloss_column(names, columns, "The table of glosses"), strict=True)
+def _from_frame(frame: pd.DataFrame) -> Pairs:
+    columns = [frame.index.tolist(), *(column.tolist() for _, column in frame.items())]
+    return _from_columns(["Index", *map(str, frame.columns)], columns, "The table of glosses")
 
 
-def _pairs(source: GlossesLike) -> Iterable[tuple[object, object]]:
+def _pairs(source: GlossesLike) -> Pairs:
     if isinstance(source, pd.DataFrame):
         return _from_frame(source)
     if isinstance(source, pd.Series | Mapping):

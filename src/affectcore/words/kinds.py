@@ -120,7 +120,8 @@ def _mixed(
         (~has_digit & has(runs == Kind.FUNCTION_WORD), Kind.FUNCTION_WORD),
     ]
     otherwise = Kind.MADE_UP_WORD if has_dictionary(language) else Kind.WORD
-    return np.select(*zip(*first_that_holds, strict=True), otherwise).astype(np.int8)
+    conditions, kinds = zip(*first_that_holds, strict=True)
+    return np.asarray(np.select(conditions, kinds, otherwise), np.int8)
 
 
 def _kinds(words: list[str], language: str | None) -> Kinds:

@@ -60,15 +60,16 @@ def _simplified() -> dict[int, str]:
 
 def _of_parts(spelling: str, code: str) -> float:
     """wordfreq's rule for a phrase, without its rounding."""
-    import wordfreq
+    from wordfreq import INFERRED_SPACE_FACTOR
     from wordfreq.numbers import digit_freq, smash_numbers
+    from wordfreq.tokens import lossy_tokenize, simple_tokenize
 
     listed = frequency_list(code)
     text = spelling.replace("_", " ")
     if code not in SYLLABIC:
-        tokens = wordfreq.lossy_tokenize(text, code)
+        tokens = lossy_tokenize(text, code)
     else:  # wordfreq's tokenisers for these languages are 200 MB of extras.
-        runs = wordfreq.simple_tokenize(text.translate(_simplified()) if code == "zh" else text)
+        runs = simple_tokenize(text.translate(_simplified()) if code == "zh" else text)
         tokens = [token for run in runs for token in divided(run, listed)]
     rarity = 0.0
     for token in tokens:
@@ -78,7 +79,7 @@ def _of_parts(spelling: str, code: str) -> float:
             return 0
         rarity += 1 / share
     if code == "zh":
-        rarity *= wordfreq.INFERRED_SPACE_FACTOR ** min(len(tokens) - 1, _LONGEST_RUN)
+        rarity *= INFERRED_SPACE_FACTOR ** min(len(tokens) - 1, _LONGEST_RUN)
     return rarity and 1 / rarity
 
 
