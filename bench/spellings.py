@@ -32,6 +32,8 @@ WELL_KNOWN, KNOWN = 20_000, 40_000
 LONGEST_NAME = 8
 # These often have a capital as a title, or because they begin a sentence.
 NO_NAMES = {"god", "lord", "north", "congrats", "ouch", "hurray", "jarhead"}
+# Common slang that is too short or too often in capitals for the rules.
+SLANG = "afaik bff brb btw ffs fml ftw fyi gtfo idk imho imo irl nvm ofc rofl smh stfu tbh ttyl xd"
 
 
 def capitalised(vectors: str, plain_words: set[str]) -> Iterator[tuple[str, bool]]:
@@ -44,7 +46,7 @@ def capitalised(vectors: str, plain_words: set[str]) -> Iterator[tuple[str, bool
     tokens = [token for token in wordfreq.top_n_list("en", TOKENS) if token.isalpha()]
     for token, lemma in zip(tokens, lemmas_of(tokens, "en"), strict=True):
         plain = ranks[token].pop(token, 10**6)
-        if len(token) < 2 or not ranks[token] or token in NO_NAMES:
+        if len(token) < 2 or not ranks[token] or token in NO_NAMES or token in SLANG.split():
             continue
         written, rank = min(ranks[token].items(), key=lambda item: item[1])
         entry = entries.get(token) or entries.get(lemma.lower())
@@ -73,7 +75,7 @@ def main() -> None:
     known = {*wordnet.column("word").to_pylist(), *dictionary_of("en")}
     # Strings of two or three letters are nearly all abbreviations.
     rare = sorted(word for word in plain_words - known if len(word) > 3)
-    spellings = dict(capitalised(vectors, plain_words)) | dict.fromkeys(rare, False)
+    spellings = dict(capitalised(vectors, plain_words)) | dict.fromkeys(rare + SLANG.split(), False)
     pq.write_table(
         pa.table({"written": list(spellings), "is_name": list(spellings.values())}),
         wordnet.SPELLINGS,

@@ -19,7 +19,7 @@ from affectcore.words.letters import Letters
 from affectcore.words.vocabulary import Vocabulary
 
 ENGLISH = {
-    Kind.WORD: "good bill Bill HAPPY lol haha Monday Americans DNA well-being dog's 24-hour "
+    Kind.WORD: "good bill Bill HAPPY lol brb Monday Americans DNA well-being dog's 24-hour "
     "unfriendliest doomscrolling halocline café cafe\u0301 God",
     Kind.FUNCTION_WORD: "his her HER don't DON’T the I he'd've",
     Kind.NAME: "london London london's Obama obama john Zelensky",

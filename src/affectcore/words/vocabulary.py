@@ -28,7 +28,7 @@ _FREE = ~_ROLES
 # Shorter words are found inside any string of letters.
 _SHORTEST_PART, _LONGEST_AFFIX, _LONGEST_WORD = 4, 7, 64
 # The share of a sample of the dictionary that must show an affix of 1, 2, and 3 or more letters.
-_AFFIX_SHARES, _SAMPLE = np.array([1, 0.02, 0.002, 0.0004]), 50_000
+_AFFIX_SHARES, _SAMPLE = np.array([1, 0.02, 0.002, 0.0002]), 50_000
 # From this Zipf frequency up, a token is slang rather than a slip. The lower one is for long
 # tokens outside English, where the dictionaries have more gaps.
 _SLANG, _ATTESTED = 3.3, 2.0
