@@ -60,7 +60,7 @@ def _reading(path: Path) -> Iterator[Ratio | Budget]:
             yield _beside_pandas(published.name, published, separator)
     write_table(trials(10_000_000), path)
     ours, theirs = seconds(lambda: read_table(path), 2), seconds(lambda: pd.read_csv(path), 2)
-    yield Ratio("Split 10M trials into cells", ours, "pandas", theirs)
+    yield Budget(f"`read_table`, 10M trials ({ours:.3g} s)", ours / theirs, 2, "times pandas'")
     write_table(scored_texts(2_000_000).select(["id", "text"]), path)
     ours, theirs = seconds(lambda: sum(map(len, Corpus(path)))), seconds(lambda: pd.read_csv(path))
     yield Ratio("Stream 2M texts", ours, "pandas", theirs)

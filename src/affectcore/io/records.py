@@ -6,6 +6,7 @@ from itertools import chain
 from typing import Any
 
 import pyarrow as pa
+import pyarrow.json
 
 from affectcore._runtime.errors import InputError
 from affectcore.io.decoding import check_text_size, count_lines
@@ -13,17 +14,14 @@ from affectcore.io.grids import check_size
 
 Record = dict[str, Any]
 _DECODER = json.JSONDecoder(strict=False)
-_TYPES: list[tuple[set[type], Any]] = [
-    ({bool}, pa.bool_()),
-    ({int}, pa.int64()),
-    ({int, float}, pa.float64()),
-]
+_TYPES: list[tuple[set[type], Any]] = [(set(), pa.null()), ({bool}, pa.bool_())]
+_TYPES += [({int}, pa.int64()), ({int, float}, pa.float64())]
 
 
-def _records(text: str, source: str, line: int) -> Iterator[Record]:
-    """The values that follow each other in a text, whether or not each has a line to itself."""
+def records(block: bytes, line: int, source: str) -> Iterator[Record]:
+    """The values that follow each other in a block, whether or not each has a line to itself."""
     skip = json.decoder.WHITESPACE.match  # type: ignore[attr-defined]
-    start = skip(text).end()
+    start = skip(text := block.decode()).end()
     while start < len(text):
         try:
             value, end = _DECODER.raw_decode(text, start)
@@ -39,14 +37,14 @@ def _records(text: str, source: str, line: int) -> Iterator[Record]:
         start = skip(text, end).end()
 
 
-def read_records(blocks: Iterator[bytes], source: str) -> Iterator[list[Record]]:
-    """The records of each block. A file whose first line is no whole record is read whole."""
+def json_blocks(blocks: Iterator[bytes], source: str) -> Iterator[tuple[bytes, int]]:
+    """Each block with its first line's number; all as one if the first line is no whole record."""
     first, line = next(blocks, b""), 1
     if not first.lstrip().partition(b"\n")[0].rstrip().endswith((b"}", b'"')):
         for block in blocks:
             check_text_size(len(first := first + block), f"{source}, which is one JSON value,")
     for block in chain([first], blocks):
-        yield list(_records(block.decode(), source, line))
+        yield block, line
         line += count_lines(block)
 
 
@@ -69,15 +67,15 @@ def _plain_text(value: Any) -> str | None:
     return None if value is None or isinstance(value, dict) else str(value)
 
 
-def with_text(records: Iterable[Any], path: str, name: str) -> Iterator[Record]:
+def _with_text(values: Iterable[Any], path: str, name: str) -> Iterator[Record]:
     """Records with the text at a dotted path under `name`. A list on the way gives its records."""
-    for record in filter(lambda record: isinstance(record, dict), records):
+    for record in filter(lambda record: isinstance(record, dict), values):
         value, rest = record, path
         while isinstance(value, dict) and rest not in value and "." in rest:
             key, rest = rest.split(".", 1)
             value = value.get(key)
         if isinstance(value, list):
-            yield from with_text(value, rest, name)
+            yield from _with_text(value, rest, name)
             continue
         text = value.get(rest) if isinstance(value, dict) else None
         if name == "text" and isinstance(tweet := record.get("extended_tweet"), dict):
@@ -91,22 +89,39 @@ def _cell(value: Any) -> bytes | None:
     return None if text is None else text.encode(errors="replace")  # For half a surrogate pair.
 
 
-def as_tables(batches: Callable[[], Iterable[list[Record]]], source: str) -> Iterator[pa.Table]:
-    """A column for every key, found in a first pass. Nested, mixed and huge values are text."""
+def _flat(block: bytes, types: dict[str, Any]) -> pa.Table | None:
+    """By Arrow, which is several times as fast, if the block has just these keys and types."""
+    reading = pyarrow.json.ReadOptions(use_threads=False, block_size=len(block) + 1)
+    try:
+        parsing = pyarrow.json.ParseOptions(pa.schema(types), unexpected_field_behavior="error")
+        return pyarrow.json.read_json(pa.BufferReader(block), reading, parsing) if types else None
+    except (pa.ArrowException, UnicodeError):
+        return None
+
+
+def as_tables(
+    read: Callable[[], Iterable[tuple[bytes, int]]], path: str, source: str
+) -> Iterator[pa.Table]:
+    """A column for the texts at `path` and for each key. Nested, mixed or huge values are text."""
     seen: dict[str, set[type]] = {}
     largest: dict[str, int] = {}
-    for records in batches():
-        keys = dict.fromkeys(chain.from_iterable(records))
-        check_size(len(keys | seen), len(records), source)
+    types: dict[str, Any] = {}
+    for block, line in read():
+        if _flat(block, types) is not None:
+            continue
+        rows = list(_with_text(records(block, line, source), path, path))
+        keys = dict.fromkeys(chain.from_iterable(rows))
+        check_size(len(keys | seen), len(rows), source)
         for key in keys:
-            values = [value for record in records if (value := record.get(key)) is not None]
-            seen.setdefault(key, set()).update(map(type, values))
+            values = [value for row in rows if (value := row.get(key)) is not None]
+            (kinds := seen.setdefault(key, set())).update(map(type, values))
             largest[key] = max([largest.get(key, 0), *(abs(v) for v in values if type(v) is int)])
-    types = {}
-    for key, kinds in seen.items():
-        exact = kinds and largest[key] < 1 << (53 if float in kinds else 63)
-        types[key] = next((kind for held, kind in _TYPES if exact and kinds <= held), None)
-    for records in batches():
-        cells = (([record.get(key) for record in records], kind) for key, kind in types.items())
-        columns = [pa.array(c if kind else map(_cell, c), kind or pa.string()) for c, kind in cells]
-        yield pa.table(columns, list(map(_cell, types)))
+            exact = largest[key] < 1 << (53 if float in kinds else 63)
+            types[key] = next((t for held, t in _TYPES if exact and kinds <= held), pa.string())
+    for block, line in read():
+        if (table := _flat(block, types)) is None:
+            rows = list(_with_text(records(block, line, source), path, path))
+            cells = (([row.get(key) for row in rows], kind) for key, kind in types.items())
+            columns = [pa.array(map(_cell, c) if t == pa.string() else c, t) for c, t in cells]
+            table = pa.table(columns, list(map(_cell, types)))
+        yield table

@@ -6,7 +6,7 @@ import re
 import warnings
 from collections.abc import Iterable, Iterator
 from functools import cached_property
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
 from statistics import fmean
 from tempfile import NamedTemporaryFile
@@ -252,16 +252,13 @@ class Corpus:
                 copy.flush()
                 path, encoding = Path(copy.name), "utf-8"
 
-            def read() -> Iterator[list[records.Record]]:
-                return filter(
-                    None, records.read_records(decoding.text_blocks(path, encoding), self.name)
-                )
+            def read() -> Iterator[tuple[bytes, int]]:
+                return records.json_blocks(decoding.text_blocks(path, encoding), self.name)
 
-            if sample := next(read(), [])[:1000]:
-                self._wanted = name = _json_path(sample, self._wanted, self.name)
-                yield from records.as_tables(
-                    lambda: ([*records.with_text(batch, name, name)] for batch in read()), self.name
-                )
+            each = chain.from_iterable(records.records(*block, self.name) for block in read())
+            if sample := list(islice(each, 1000)):
+                self._wanted = _json_path(sample, self._wanted, self.name)
+                yield from records.as_tables(read, self._wanted, self.name)
 
     def _parquet(self) -> Iterator[pa.Table]:
         plain = self.path.is_file() and self.path.suffix.lower() == suffix_of(self.path)
