@@ -2,6 +2,7 @@
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 import pytest
 
 from affectcore import InputError, Notice
@@ -110,6 +111,11 @@ def test_trials_without_raters(read, trials, valence):
     assert study.reliability.loc["rating", "icc"] == pytest.approx(
         study.icc["icc"]["rating", "ICC1k"]
     )
+
+
+def test_other_containers(trials, valence, check):
+    check(aggregate(trials.set_index(["participant", "word"])["rating"]), rating=valence)
+    check(aggregate(pa.Table.from_pandas(trials)), rating=valence)
 
 
 def test_senses(read, trials):

@@ -37,6 +37,7 @@ _ODDS_ONE_NORM = 12.0  # Against guessing on one norm of several.
 _SAME_SHARE = 0.9
 _READING_SECONDS = 0.3  # Nobody reads and judges words in less.
 _STRAY_SLOPE = 0.12  # Of the typical slope: a guesser may attend now and then.
+_WIDE = 0.8  # The share of guessers who use the whole scale.
 _TAILS = 20  # Degrees of freedom: people differ more than a normal curve allows.
 
 
@@ -88,8 +89,16 @@ def _evidence(agreement: Agreement, trusted: Mask, varied: Mask) -> _Evidence:
     wide = _log_density(scatter - overall - 0.2, 0.25**2 + sampling)
     wide -= _log_density(scatter - usual, variance + sampling)
 
-    evidence.random[known] = guessing - attentive + np.logaddexp(wide + np.log(0.8), np.log(0.2))
+    evidence.random[known] = (
+        guessing - attentive + np.logaddexp(wide + np.log(_WIDE), np.log(1 - _WIDE))
+    )
     evidence.reversed[known] = _log_density(slopes + typical, spread) - attentive
+    # However shallow the slope, guessing does not give a correlation so far below 0.
+    opposed = np.flatnonzero(known)[r * np.sqrt(n - 1) < -3.5]
+    evidence.random[opposed] = np.minimum(evidence.random, evidence.reversed - _ODDS_REVERSED)[
+        opposed
+    ]
+    evidence.reversed[opposed] = evidence.reversed[opposed].clip(2 * _ODDS_REVERSED)
     evidence.clarity[known] = np.arctanh(min(np.median(r[peers]), 0.99)) * np.sqrt(n - 3)
     return evidence
 

@@ -37,6 +37,8 @@ def input_files(source: PathLike | Sequence[PathLike]) -> list[Path]:
 
 def read_tables(source: Source, encoding: str | None) -> tuple[list[Table], str]:
     """The tables, and a name for them all."""
+    if isinstance(source, pd.Series):
+        source = source.to_frame(UNNAMED if source.name is None else source.name)
     if not isinstance(source, pd.DataFrame) and hasattr(source, "__arrow_c_stream__"):  # Polars.
         source = pa.table(source).to_pandas()
     if isinstance(source, pd.DataFrame):
