@@ -23,9 +23,8 @@ def vocabulary(size: int) -> list[str]:
     tokens = wordfreq.top_n_list("en", 300_000)
     forms = ["{0}", "{0}", "{2}", "{2}", "{2}_{1}", "{2}_{1}", "{0}{1}", "{0}-{1}"]
     picks = rng.integers([len(forms), len(tokens), 5000], size=(size, 3)).tolist()
-    return [
-        forms[form].format(tokens[a], tokens[b], tokens[a].capitalize()) for form, a, b in picks
-    ]
+    words = (forms[form].format(tokens[a], tokens[b], tokens[a].title()) for form, a, b in picks)
+    return " ".join(words).split()  # Laid out in memory in order, as a file's words are.
 
 
 def classify(words: list[str]) -> None:

@@ -54,21 +54,31 @@ def _powers(bits: int) -> tuple[Hashes, Hashes]:
     return powers, inverses
 
 
+def _laid_out(words: list[str], language: str | None) -> tuple[NDArray[np.uint32], Indices]:
+    text = "\n".join([*words, ""])
+    if language in TURKIC:
+        text = text.replace("I", "ı")
+    codes = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
+    ends = np.flatnonzero(codes == ord("\n"))
+    if len(ends) != len(words):
+        ends = np.cumsum([len(word) + 1 for word in words]) - 1
+    return codes, ends
+
+
 class Letters:
     """The words end to end, each from `starts` to `ends` and followed by one classless place."""
 
     def __init__(self, words: list[str], language: str | None = None) -> None:
-        text = "\n".join([*words, ""])
-        if not unicodedata.is_normalized("NFC", text):
-            words = [unicodedata.normalize("NFC", word) for word in words]
-            text = "\n".join([*words, ""])
-        if language in TURKIC:
-            text = text.replace("I", "ı")
-        self.codes = codes = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
+        codes, ends = _laid_out(words, language)
         characters = described(codes)
-        self.ends: Indices = np.flatnonzero(codes == ord("\n"))
-        if len(self.ends) != len(words):
-            self.ends = np.cumsum([len(word) + 1 for word in words]) - 1
+        if np.bitwise_or.reduce(characters) & MARK:
+            # An accent that stands apart is joined to its letter, in those words alone.
+            words = list(words)
+            for row in np.unique(ends.searchsorted(np.flatnonzero(characters & MARK))).tolist():
+                words[row] = unicodedata.normalize("NFC", words[row])
+            codes, ends = _laid_out(words, language)
+            characters = described(codes)
+        self.codes, self.ends = codes, ends
         self.starts: Indices = np.append(0, self.ends + 1)[:-1]
         self.classes = characters.astype(np.uint8)
         self.classes[self.ends] = 0
