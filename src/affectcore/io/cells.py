@@ -37,7 +37,7 @@ def buffers(cells: pa.Array) -> tuple[NDArray[Any], NDArray[np.uint8]]:
 
 def filled(cells: pa.Array) -> Mask:
     bounds, _ = buffers(cells)
-    return np.greater(bounds[1:], bounds[:-1])
+    return np.asarray(bounds[1:] > bounds[:-1])
 
 
 def matches(cells: pa.Array, pattern: str) -> Mask:
