@@ -3,6 +3,7 @@ import io
 import random
 import sys
 from itertools import repeat
+from pathlib import Path
 
 import numpy as np
 import openpyxl
@@ -105,6 +106,14 @@ def test_a_failure_midway_leaves_the_old_file(tmp_path, suffix):
     with pytest.raises(InputError, match="cut short"):
         write_table(frames(), path)
     assert [file.read_text() for file in tmp_path.iterdir()] == ["old"]
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="there is no device that is always full")
+@pytest.mark.parametrize("suffix", ["csv", "xlsx", "parquet"])
+def test_a_full_disk_is_the_error_that_is_raised(tmp_path, suffix):
+    (path := tmp_path / f"out.{suffix}").symlink_to("/dev/full")
+    with pytest.raises(OSError, match="No space left"):
+        write_table(frame_of(["joy"]), path)
 
 
 def test_parquet_columns_may_start_empty(tmp_path):

@@ -126,7 +126,8 @@ def _write_xlsx(pieces: Iterator[pa.Table], path: Path) -> None:
         for batch in piece.to_batches(4096):
             batches.append(list(map(_storable, names, batch.columns)))
     # Zipped in memory, as a zip that fails on a full disk fails again when it is collected.
-    with TemporaryDirectory() as folder, io.BytesIO() as content:
+    content = io.BytesIO()
+    with TemporaryDirectory() as folder:
         book = Workbook(content, {"constant_memory": True, "use_zip64": True, "tmpdir": folder})
         sheet = book.add_worksheet()
         sheet.freeze_panes(1, 1)
@@ -139,7 +140,7 @@ def _write_xlsx(pieces: Iterator[pa.Table], path: Path) -> None:
             book.close()
         except FileCreateError as error:
             raise error.args[0] from None
-        path.write_bytes(content.getbuffer())
+    path.write_bytes(content.getvalue())
 
 
 _WRITERS: dict[str, Callable[[Iterator[pa.Table], Path], None]] = {
