@@ -8,6 +8,7 @@
 #include "errors.hpp"
 #include "text/arrow.hpp"
 #include "text/markup.hpp"
+#include "text/respelling.hpp"
 #include "text/scoring.hpp"
 
 namespace affectcore::text {
@@ -27,12 +28,14 @@ Kind ascii_kind(char byte) {
 }
 
 // Past ASCII the characters are invented: of every kind, and folding to up to the most bytes.
-Alphabet::Page describe(char32_t code) {
+Alphabet::Page describe(char32_t code, bool is_turkic) {
   Alphabet::Page page;
   for (Character& character : page) {
     std::string folded(1, lower(static_cast<char>(code)));
     if (code < 0x80) {
       character.kind = ascii_kind(folded[0]);
+      character.is_capital = code >= 'A' && code <= 'Z';
+      if (is_turkic && code == 'I') folded = "\xC4\xB1";
     } else {
       character.kind = static_cast<Kind>(code % 9);
       character.combining_class = character.kind == Kind::mark ? code % 5 : 0;
@@ -45,28 +48,32 @@ Alphabet::Page describe(char32_t code) {
   return page;
 }
 
-const Alphabet alphabet(describe);
+const Alphabet::Entities entities{
+    {"lt", "<"}, {"gt", ">"}, {"e", "\xC3\xA9"}, {"long", "-a-b-c-d-"}};
+const Alphabet usual([](char32_t code) { return describe(code, false); }, entities);
+const Alphabet turkic([](char32_t code) { return describe(code, true); }, entities);
 
-auto tokens_of(const std::string& text, bool clean_tweets) {
+auto tokens_of(Tokeniser tokeniser, const std::string& text) {
   // A copy of the exact size, so that ASan sees any read beyond it.
   const std::vector<char> exact(text.begin(), text.end());
-  std::vector<std::tuple<std::string, std::string, Gap, bool>> tokens;
-  Tokeniser(alphabet, clean_tweets).split({exact.data(), exact.size()}, [&](const Token& token) {
+  std::vector<std::tuple<std::string, std::string, Gap, bool, std::vector<std::string>>> tokens;
+  tokeniser.split({exact.data(), exact.size()}, [&](const Token& token) {
     const Word expected = Word::of(token.word.text);
     check(token.word.text.size() <= kLongestWord);
     check(token.word.head[0] == expected.head[0] && token.word.head[1] == expected.head[1]);
-    tokens.emplace_back(token.word.text, token.stem, token.gap, token.is_symbol);
+    tokens.emplace_back(
+        token.word.text, token.stem, token.gap, token.is_symbol,
+        token.is_odd ? respellings(usual, token.word.text) : std::vector<std::string>());
   });
   return tokens;
 }
 
-void try_tokeniser(const std::string& text) {
-  const bool clean_tweets = text.size() % 2;
-  const auto tokens = tokens_of(text, clean_tweets);
-  check(tokens == tokens_of(std::string(text.size() % 64, ' ') + text + " ", clean_tweets));
+void try_tokeniser(const Tokeniser& tokeniser, const std::string& text) {
+  const auto tokens = tokens_of(tokeniser, text);
+  check(tokens == tokens_of(tokeniser, std::string(text.size() % 64, ' ') + text + " "));
   std::string with_tabs = text;  // A word that touches a tab takes the general path.
   std::replace(with_tabs.begin(), with_tabs.end(), ' ', '\t');
-  check(tokens == tokens_of(with_tabs, clean_tweets));
+  check(tokens == tokens_of(tokeniser, with_tabs));
 }
 
 void try_scoring(std::string_view text) {
@@ -78,14 +85,20 @@ void try_scoring(std::string_view text) {
   const auto counted = std::make_unique<bool[]>(entries.size());
   for (std::size_t row = 0; row < entries.size(); ++row) counted[row] = row % 5 != 4;
   Run run;
-  const Lexicon lexicon(alphabet, entries, counted.get(), {"blank"},
-                        {{"not", "don't", "no way"}, {"but"}, 3}, false, run);
+  const Lexicon lexicon(
+      text.size() % 3 ? usual : turkic,
+      {entries, counted.get(), {{"dogs", "ice creams"}, {"dog", "ice cream"}}, {"blank"}},
+      {{"not", "don't", "no way"}, {"but", "not only"}, 3}, text.size() % 5 == 0, run);
+  try_tokeniser(lexicon.tokeniser(), std::string(text));
   const std::vector<double> ones(2 * entries.size(), 1.0);
   double mean;
   std::int64_t tokens, matched;
   score(lexicon, {ones.data(), 1}, {text}, {&mean, &tokens, &matched}, run);
   check(matched <= tokens && (matched ? mean == 1 : mean != mean));
-  check(find_matches(lexicon, {text}, run).rows.size() == static_cast<std::size_t>(matched));
+  const Matches found = find_matches(lexicon, {text}, true, run);
+  check(found.rows.size() == static_cast<std::size_t>(matched) && found.tokens[0] == tokens);
+  check(std::is_sorted(found.places.begin(), found.places.end()));
+  check(found.places.size() == found.rows.size() && (!matched || found.places.back() < tokens));
   for (const auto& word : new_words(lexicon, {text}, run)) check(!lexicon.has_met(Word::of(word)));
 }
 
@@ -108,7 +121,6 @@ void try_arrow(std::string_view bytes) {
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   const std::string_view text(reinterpret_cast<const char*>(data), size);
-  affectcore::text::try_tokeniser(std::string(text));
   affectcore::text::try_scoring(text);
   affectcore::text::try_arrow(text);
   return 0;

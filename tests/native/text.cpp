@@ -30,7 +30,8 @@ text::Alphabet::Page describe(char32_t first) {
 }
 
 std::string word_of(size_t number) {
-  std::string word = std::string(1 + number % 23, static_cast<char>('a' + number % 26));
+  std::string word;
+  for (size_t at = 0; at <= number % 23; ++at) word += static_cast<char>('a' + (number + at) % 26);
   if (number % 9 == 0) word += {static_cast<char>(0xC4 + number % 28), '\xA1'};
   return word + std::to_string(number);
 }
@@ -72,7 +73,7 @@ const Check scoring("text scoring", [](Run& run) {
   const text::Alphabet alphabet(describe);
   bool counted[kEntries];
   std::fill_n(counted, kEntries, true);
-  const text::Lexicon lexicon(alphabet, {entries.begin(), entries.end()}, counted, {}, {}, false,
+  const text::Lexicon lexicon(alphabet, {{entries.begin(), entries.end()}, counted}, {}, false,
                               run);
   std::vector<double> means(kTexts);
   std::vector<std::int64_t> found_tokens(kTexts), found_counts(kTexts);
@@ -83,12 +84,12 @@ const Check scoring("text scoring", [](Run& run) {
     expect(std::isnan(means[at]) == (counts[at] == 0), "a mean is wrongly missing or present");
     if (counts[at]) expect_near(means[at], sums[at] / counts[at], 1e-12, "a mean");
   }
-  const auto matches = text::find_matches(lexicon, texts, run);
+  const auto matches = text::find_matches(lexicon, texts, false, run);
   expect(matches.rows == rows && matches.counts == counts, "the matches differ");
 
   // Without entries, no page is loaded until the threads race for it.
   const text::Alphabet unread(describe);
-  expect(text::new_words(text::Lexicon(unread, {}, counted, {}, {}, false, run), texts, run) ==
+  expect(text::new_words(text::Lexicon(unread, {{}, counted}, {}, false, run), texts, run) ==
              std::vector<std::string>(vocabulary.begin(), vocabulary.end()),
          "the new words differ");
 });

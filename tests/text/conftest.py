@@ -19,6 +19,11 @@ _NORMS = {
 }
 
 
+@pytest.fixture(autouse=True)
+def guessed_midpoints():
+    warnings.filterwarnings("ignore", "Negation takes", ac.Notice)
+
+
 @pytest.fixture
 def norms():
     return pd.DataFrame.from_dict(_NORMS, "index", float, ["valence", "arousal"])

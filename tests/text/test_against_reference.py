@@ -1,10 +1,11 @@
 """The C++ tokeniser and scorer against a plain Python statement of the same rules."""
 
+import html
 import math
 import random
 import re
 import unicodedata
-from itertools import takewhile
+from itertools import groupby, product, takewhile
 
 import pandas as pd
 import pyarrow as pa
@@ -23,13 +24,14 @@ _SPELLINGS = """
     good Bad GREAT dog dog's it's o'clock l'amour amour don't not never but ice cream cone
     www com ly http d p 3 42 amp fifteen_letters sixteenlettersss seventeenletterss fifteenletterss
     café CAFE\u0301 straße STRASSE ﬁne 𝐠𝐨𝐨𝐝 ΛΌΓΟΣ λόγος хорошо превосходнейший 좋다 好
-    e\u0323\u0302 e\u0302\u0323 ệ go\u00adod
+    e\u0323\u0302 e\u0302\u0323 ệ go\u00adod goooood GOOod baaadd cafééé 1000 only
 """
 WORDS = [*_SPELLINGS.split(), "x" * 70, "y" * 255, "z" * 256]
 SIGNS = [
     *[" "] * 30,
     *"\n\t\0.,!?;:-_'’\"@#&/()*=<+…—\u00a0\u200b\u200d\ufe0f\u0301😀❤™",
     *[". ", ", ", "...", "://", ":)", ":-(", ":D", "<3", "&amp;", ".com", ".ly/", "www.", " - "],
+    *["&#39;", "&rsquo;", "&#x41;", "&eacute;", "<b>", "</i>", "<br />", "\n\n", " \r\n "],
 ]
 PHRASES = ["ice cream", "ice-cream cone", "not bad", "dog's good dog", "good good good good"]
 
@@ -66,8 +68,18 @@ def skipped_end(text, at, clean):
         in_name = (Kind.letter, Kind.mark)
         end = run_of(text, at + 1, lambda i: kind(text, i) in in_name or text[i] == "_")
         return end if end > at + 1 else at
-    entity = re.match("&(amp|quot|lt|gt|apos|nbsp);", text[at:], FLAGS)
-    return at + len(entity[0]) if entity else at
+    return at
+
+
+def without_html(text):
+    text = re.sub(r"&(?:amp;)*+(#?\w+;)?", lambda m: entity("&" + (m[1] or "")), text)
+    text = re.sub(r"</?[bi]>", "", text)
+    tag = r"</?[a-z][a-z0-9:-]*+(?:[ \t\r\n/]*|[ \t\r\n][^<>]*=[^<>]*)>"
+    return re.sub(tag, "\n\n", text, flags=FLAGS)
+
+
+def entity(text):
+    return html.unescape(text) if text[1:] in html.entities.html5 or "#" in text else text
 
 
 def symbol_at(text, at):
@@ -89,18 +101,30 @@ def word_end(text, at):
 
 def fold(word):
     visible = "".join(c for c in word if kind(c, 0) != Kind.invisible).replace("’", "'")
-    return unicodedata.normalize("NFKD", unicodedata.normalize("NFKD", visible).casefold())
+    parts = re.split("[ßẞ]", unicodedata.normalize("NFKD", visible))
+    return "ß".join(unicodedata.normalize("NFKD", part.casefold()) for part in parts)
+
+
+def gap_at(text, at):
+    """What a character that is in no token stands for."""
+    if text[at] == "\n":
+        after = run_of(text, at + 1, lambda i: kind(text, i) == Kind.space)
+        return ENDS_CLAUSE if "\n" in text[at + 1 : after] or text[after:][:1].isupper() else JOINS
+    if kind(text, at) in (Kind.space, Kind.invisible, Kind.mark):
+        return JOINS
+    is_dash = text[at] == "-" and kind(text, at + 1) != Kind.letter
+    return ENDS_CLAUSE if is_dash or kind(text, at) == Kind.stop else ENDS_PHRASE
 
 
 def tokenise(text, clean=False):
     """Each token as (text, gap before it, whether it is a symbol)."""
-    at, gap = 0, JOINS
+    at, gap, text = 0, JOINS, without_html(text)
     while at < len(text):
         if (end := skipped_end(text, at, clean)) > at:
             at, gap = end, max(gap, ENDS_PHRASE)
         elif symbol := symbol_at(text, at):
             if not clean:
-                yield symbol, gap, True
+                yield symbol, ENDS_CLAUSE, True
             at, gap = at + len(symbol), ENDS_CLAUSE
         elif kind(text, at) == Kind.letter:
             end = word_end(text, at)
@@ -109,9 +133,7 @@ def tokenise(text, clean=False):
             hyphenated = kind(text, end) == Kind.hyphen and kind(text, end + 1) == Kind.letter
             at, gap = end + hyphenated, JOINS
         else:
-            if kind(text, at) not in (Kind.space, Kind.invisible, Kind.mark):
-                gap = max(gap, ENDS_CLAUSE if kind(text, at) == Kind.stop else ENDS_PHRASE)
-            at += 1
+            at, gap = at + 1, max(gap, gap_at(text, at))
 
 
 def stem(word):
@@ -119,20 +141,34 @@ def stem(word):
     return before if after == "s" else after if apostrophe and len(after.encode()) >= 3 else word
 
 
+def respellings(word):
+    yield word.replace("ß", "ss")
+    letters = re.findall(r".[\u0300-\u036f]*", word)
+    runs = [(letter, len(list(run))) for letter, run in groupby(letters)]
+    sizes = [[2, 1] if size > 2 and not letter[0].isdigit() else [size] for letter, size in runs]
+    if len(runs) > 1 and sum(len(choice) - 1 for choice in sizes) <= 3:
+        for chosen in product(*sizes[::-1]):
+            yield "".join(run[0] * size for run, size in zip(runs, chosen[::-1], strict=True))
+
+
 def reference(text, entries, negation, neutral, clean_tweets):
     negators = {(word,) for word in english.NEGATORS} if negation else set()
-    known = entries.keys() | negators
+    closers = {tuple(words.split()) for words in english.CLOSERS} if negation else set()
+    swiss = {(key[0].replace("ß", "ss"),): entries[key] for key in entries if len(key) == 1}
+    entries = swiss | entries
+    known = entries.keys() | negators | closers
     tokens = [t for t in tokenise(text, clean_tweets) if not t[2] or (t[0],) in entries]
     values, seen, reach = [], 0, 0
     while tokens:
         joined = [tokens[0], *takewhile(lambda token: token[1] == JOINS, tokens[1:16])]
         phrases = [tuple(t[0] for t in joined[:size]) for size in range(len(joined), 0, -1)]
-        match = next((phrase for phrase in phrases if phrase in known), (stem(tokens[0][0]),))
-        if tokens[0][1] == ENDS_CLAUSE or match == ("but",):
+        others = [(word,) for word in (stem(tokens[0][0]), *respellings(tokens[0][0]))]
+        match = next((phrase for phrase in phrases + others if phrase in known), ("?",))
+        if tokens[0][1] == ENDS_CLAUSE or match in closers:
             reach = 0
         value = entries.get(match)
         if value and match not in negators and not (neutral and neutral[0] < value < neutral[1]):
-            values.append(10 - value if reach else value)
+            values.append(min(10 - value, 7.5 - value / 2) if reach else value)
         reach = 3 if match in negators else max(reach - 1, 0)
         tokens, seen = tokens[len(match) :], seen + 1
     return sum(values) / len(values) if values else math.nan, seen, len(values)
@@ -160,7 +196,11 @@ def test_random_texts_score_as_in_the_reference(seed):
         texts.append("".join(pieces))
 
     scorer = ac.TextScorer(
-        {keys[key]: value for key, value in entries.items()}, midpoint=5, **options
+        {keys[key]: value for key, value in entries.items()},
+        midpoint=5,
+        lemmas=False,
+        language="en",
+        **options,
     )
     scores = scorer.score(pa.array(texts) if seed < 12 else texts)
     for text, found in zip(texts, scores.iloc[:, :3].itertuples(index=False), strict=True):

@@ -1,6 +1,6 @@
 """The recipes for Dask and Spark in docs/texts.md, on this machine's loopback address."""
 
-import os
+import shutil
 import sys
 
 import pandas as pd
@@ -38,16 +38,14 @@ def test_dask(model, texts):
     assert_frame_equal(found.drop(columns="text"), expected.drop(columns="text"))
 
 
-@pytest.mark.skipif(
-    not os.environ.get("AFFECTCORE_TEST_SPARK"), reason="slow; set AFFECTCORE_TEST_SPARK=1"
-)
+@pytest.mark.skipif(not shutil.which("java"), reason="Spark needs Java")
 def test_spark(model, texts, monkeypatch, tmp_path):
-    from pyspark.sql import SparkSession
-
+    sql = pytest.importorskip("pyspark.sql")
     monkeypatch.setenv("SPARK_LOCAL_IP", "127.0.0.1")
     monkeypatch.setenv("PYSPARK_PYTHON", sys.executable)
     settings = {
-        "spark.master": "local[2]",
+        "spark.master": "local[1]",
+        "spark.driver.extraJavaOptions": "-XX:TieredStopAtLevel=1",  # Starts sooner.
         "spark.ui.enabled": "false",
         "spark.driver.host": "127.0.0.1",
         "spark.driver.bindAddress": "127.0.0.1",
@@ -55,9 +53,9 @@ def test_spark(model, texts, monkeypatch, tmp_path):
         "spark.sql.execution.arrow.maxRecordsPerBatch": "64",
     }
     scorer = ac.TextScorer(model, negation=True)
-    with SparkSession.builder.config(map=settings).getOrCreate() as spark:
-        frame = spark.createDataFrame(texts).repartition(3)
+    with sql.SparkSession.builder.config(map=settings).getOrCreate() as spark:
+        frame = spark.createDataFrame(texts)
         schema = spark.createDataFrame(scorer.score_table(frame.limit(0).toArrow())).schema
-        found = frame.mapInArrow(scorer.score_batches, schema).orderBy("id").toPandas()
+        found = frame.mapInArrow(scorer.score_batches, schema).toArrow().to_pandas()
     expected = scorer.score_table(texts)
     assert_frame_equal(found.drop(columns="text"), expected.drop(columns="text"))

@@ -6,7 +6,7 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
-from affectcore.text.corpus import source
+from affectcore.io import decoding
 
 TEXTS = "id,group,valence,text\n007,a,1.50,good dog\n1e3,b,,not good\nNA,a,x,\n4,b,2,=bad \n"
 
@@ -47,7 +47,7 @@ def test_a_file_with_one_line_of_100_megabytes(command):
 
 @pytest.mark.parametrize("name", ["ragged.csv", "cut.txt.gz"])
 def test_a_failure_midway_leaves_the_output_as_it_was(command, monkeypatch, name):
-    monkeypatch.setattr(source, "BLOCK_BYTES", 1 << 16)
+    monkeypatch.setattr(decoding, "BLOCK_BYTES", 1 << 16)
     Path("ragged.csv").write_text("id,text\n" + "1,good\n" * 20_000 + "2,well, no\n")
     Path("cut.txt.gz").write_bytes(gzip.compress((b"good " * 20 + b"\n") * 30_000)[:-20])
     Path("out.csv").write_text("earlier")
@@ -66,7 +66,7 @@ def test_an_input_is_never_overwritten(command, texts, output):
 
 
 def test_compare_groups_in_a_column(command, monkeypatch):
-    monkeypatch.setattr(source, "BLOCK_BYTES", 30)
+    monkeypatch.setattr(decoding, "BLOCK_BYTES", 30)
     options = "--by", "group", "--groups", "b,a", "-o", "words.csv", "--plot", "words.svg"
     assert "b minus a: -2.500" in command("compare", "norms.csv", "texts.csv", *options).stdout
     assert pd.read_csv("words.csv")["contribution"].sum() == pytest.approx(-2.5)
@@ -97,7 +97,7 @@ def test_compare_two_files(command):
     ("options", "message"),
     [
         ((), "second set of texts"),
-        (("--by", "id"), "more than two groups"),
+        (("--by", "id"), "texts of 'NA' has a known word"),
         (("--by", "group", "--groups", "a,c"), "only 'a', 'b'"),
         (("--by", "group", "--plot", "words.bmp"), ".png"),
     ],

@@ -134,7 +134,7 @@ def test_one_long_text_can_be_interrupted_midway(scorer):
         raise KeyboardInterrupt(done)
 
     with pytest.raises(KeyboardInterrupt, match=r"^0\.0$"):
-        scorer._given.core.score(batches.batch_of(["a.b." * 10_000_000]), Run(1, interrupt))
+        scorer._reader.given.core.score(batches.batch_of(["a.b." * 10_000_000]), Run(1, interrupt))
 
 
 @pytest.mark.parametrize(
@@ -143,8 +143,8 @@ def test_one_long_text_can_be_interrupted_midway(scorer):
         ("not good", 2),
         ("It isn’t very good", 2),
         ("dont good", 2),
-        ("not bad, good", 8),
-        ("not bad but good", 8),
+        ("not bad, good", 7.25),
+        ("not bad but good", 7.25),
         ("not one two three good", 8),
     ],
 )

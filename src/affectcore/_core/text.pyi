@@ -27,7 +27,10 @@ class ArrowLayout(Enum):
     string_view = 2
 
 class Alphabet:
-    def __init__(self, describe: Callable[[int], tuple[Kind, str, int]], /) -> None: ...
+    def __init__(
+        self, describe: Callable[[int], tuple[Kind, str, int, bool]], entities: dict[str, str], /
+    ) -> None: ...
+    def without_html(self, text: str, /) -> str: ...
 
 class Batch:
     @overload
@@ -43,6 +46,8 @@ class Scorer:
         entries: Batch,
         values: Floats,
         counted: Mask,
+        forms: Batch,
+        lemmas: Batch,
         blanks: Batch,
         negators: Batch,
         closers: Batch,
@@ -54,5 +59,7 @@ class Scorer:
     def shadowed(self) -> list[int]: ...
     def score(self, texts: Batch, run: Run, /) -> tuple[Floats, Indices, Indices]: ...
     def score_one(self, text: str, /) -> tuple[list[float], int, int]: ...
-    def matches(self, texts: Batch, run: Run, /) -> tuple[NDArray[np.int32], Indices]: ...
+    def matches(
+        self, texts: Batch, with_places: bool, run: Run, /
+    ) -> tuple[NDArray[np.int32], Indices, Indices, Indices]: ...
     def new_words(self, texts: Batch, run: Run, /) -> list[str]: ...

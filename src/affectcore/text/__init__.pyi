@@ -3,7 +3,7 @@ from .classification import TextTransformer as TextTransformer
 from .classification import accuracy as accuracy
 from .classification import compare_accuracy as compare_accuracy
 from .classification import shared_vocabulary as shared_vocabulary
-from .contributions import Comparison as Comparison
+from .comparisons import Comparison as Comparison
 from .corpus import Corpus as Corpus
 from .files import compare_files as compare_files
 from .files import score_file as score_file

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sized
-from itertools import islice
+from itertools import chain, islice
 from typing import Any
 
 import numpy as np
@@ -90,6 +90,14 @@ def batches(texts: Texts) -> Iterator[Batch]:
     while len(batch := batch_of(islice(remaining, rows))) == rows:
         yield batch
     yield batch
+
+
+def strings(texts: Texts) -> Iterator[str]:
+    """Each text in turn, and an empty one for a missing value."""
+    items = _unwrapped(texts)
+    if isinstance(items, pa.ChunkedArray):
+        items = chain.from_iterable(chunk.to_pylist() for chunk in items.chunks)
+    return map(as_text, items)
 
 
 def index_of(texts: Texts) -> "pd.Index[Any] | None":

@@ -36,6 +36,10 @@ class _TextEstimator(BaseEstimator):  # type: ignore[misc]
         clean_tweets: bool = False,
         polarity: str | None = None,
         midpoint: float | None = None,
+        language: str | None = None,
+        lemmas: bool = True,
+        all_words: bool = False,
+        whole_text: bool | None = None,
     ) -> None:
         self.norms = norms
         self.columns = columns
@@ -45,6 +49,10 @@ class _TextEstimator(BaseEstimator):  # type: ignore[misc]
         self.clean_tweets = clean_tweets
         self.polarity = polarity
         self.midpoint = midpoint
+        self.language = language
+        self.lemmas = lemmas
+        self.all_words = all_words
+        self.whole_text = whole_text
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
@@ -53,7 +61,18 @@ class _TextEstimator(BaseEstimator):  # type: ignore[misc]
 
 
 class TextTransformer(TransformerMixin, _TextEstimator):  # type: ignore[misc]
-    """Texts to a column per norm, NaN where no word is known. The options are `TextScorer`'s."""
+    """Texts to a column per norm, NaN where no word is known.
+
+    Parameters
+    ----------
+    norms
+        As for `TextScorer`, whose other options it takes too.
+
+    Examples
+    --------
+    >>> TextTransformer({"good": 8, "bad": 2}).fit_transform(["good", "good, bad"]).tolist()
+    [[8.0], [5.0]]
+    """
 
     def fit(self, X: Texts = None, y: object = None) -> Self:
         self.scorer_ = TextScorer(**self.get_params(deep=False))
@@ -75,10 +94,21 @@ def regression_on_means() -> Pipeline:
 
 
 class SentimentClassifier(ClassifierMixin, _TextEstimator):  # type: ignore[misc]
-    """Logistic regression on texts' mean valence. The options are `TextScorer`'s.
+    """Logistic regression on texts' mean valence.
 
     With `columns`, all those norms are predictors. A text with no known word is treated as the
     average training text, so every text is classified and counts toward the accuracy.
+
+    Parameters
+    ----------
+    norms
+        As for `TextScorer`, whose other options it takes too.
+
+    Examples
+    --------
+    >>> classifier = SentimentClassifier({"good": 8, "fine": 7, "bad": 2})
+    >>> classifier.fit(["good", "bad"], ["up", "down"]).predict(["fine"]).tolist()
+    ['up']
     """
 
     def fit(self, X: Texts, y: ArrayLike) -> Self:
@@ -133,7 +163,25 @@ def _correct(labels: ArrayLike, predicted: ArrayLike) -> Mask:
 
 
 def accuracy(labels: ArrayLike, predicted: ArrayLike, level: float = 0.95) -> Accuracy:
-    """The share of right predictions, with Wilson's interval."""
+    """The share of right predictions, with Wilson's interval.
+
+    Parameters
+    ----------
+    labels, predicted
+        Each text's true and predicted class.
+    level
+        That of the interval.
+
+    Returns
+    -------
+    Accuracy
+        The `accuracy`, its interval from `low` to `high`, and the number of `texts`.
+
+    Examples
+    --------
+    >>> accuracy([1, 1, 0, 0], [1, 1, 0, 1]).accuracy
+    0.75
+    """
     correct = _correct(labels, predicted)
     check_level(level)
     return Accuracy(*proportion_interval(int(correct.sum()), len(correct), level), len(correct))
@@ -144,6 +192,23 @@ def compare_accuracy(labels: ArrayLike, first: ArrayLike, second: ArrayLike) -> 
 
     The paper's chi-squared test, with Yates's correction, takes the two as independent samples.
     McNemar's exact test uses the pairing and is the more powerful.
+
+    Parameters
+    ----------
+    labels
+        Each text's true class.
+    first, second
+        The two classifiers' predictions.
+
+    Returns
+    -------
+    AccuracyComparison
+        The first's accuracy minus the second's, and the two tests.
+
+    Examples
+    --------
+    >>> compare_accuracy([1, 1, 0, 0], [1, 1, 0, 0], [1, 0, 0, 1]).paired_p_value
+    0.5
     """
     ours, theirs = _correct(labels, first), _correct(labels, second)
     wins, losses = int((ours & ~theirs).sum()), int((theirs & ~ours).sum())
@@ -157,8 +222,24 @@ def compare_accuracy(labels: ArrayLike, first: ArrayLike, second: ArrayLike) -> 
 
 
 def shared_vocabulary(norm_sets: Mapping[str, RatingsLike]) -> dict[str, pd.DataFrame]:
-    """Each table cut down to the words of all of them, to compare quality apart from coverage."""
-    tables = {name: as_norms(norms, None).table for name, norms in norm_sets.items()}
+    """Each table cut down to the words of all of them, to compare quality apart from coverage.
+
+    Parameters
+    ----------
+    norm_sets
+        Tables of norms, by any names.
+
+    Returns
+    -------
+    dict
+        The cut tables, by the same names.
+
+    Examples
+    --------
+    >>> shared_vocabulary({"a": {"good": 8, "bad": 2}, "b": {"good": 7}})["a"].index.tolist()
+    ['good']
+    """
+    tables = {name: as_norms(norms).table for name, norms in norm_sets.items()}
     keys = {name: table.index.str.casefold() for name, table in tables.items()}
     shared = set.intersection(*map(set, keys.values())) if keys else set()
     if not shared:

@@ -1,31 +1,27 @@
-"""What the options know of English: its negators and its words' parts of speech."""
-
-from collections.abc import Collection, Iterable
-
-import numpy as np
-
-from affectcore._runtime.arrays import Mask
+"""English negators, and what ends their reach. The lists are model-labelled."""
 
 _AUXILIARIES = (
-    "ai", "are", "ca", "could", "did", "do", "does", "had", "has", "have", "is", "must", "need",
-    "sha", "should", "was", "were", "wo", "would",
+    "ai", "am", "are", "ca", "could", "dare", "did", "do", "does", "had", "has", "have", "is",
+    "might", "must", "need", "ought", "sha", "should", "was", "were", "wo", "would",
 )  # fmt: skip
+_CONTRACTED = tuple(
+    auxiliary + ending for auxiliary in _AUXILIARIES for ending in ("n't", "nt", "n't've")
+)
 NEGATORS = (
     *("not", "no", "never", "cannot", "neither", "nor", "none", "nothing", "nobody", "nowhere"),
-    *("without", "hardly", "barely", "scarcely", "n't"),
-    *(auxiliary + ending for auxiliary in _AUXILIARIES for ending in ("n't", "nt")),
+    *("without", "hardly", "barely", "scarcely", "n't", *_CONTRACTED),
 )
-# Words at which a negator's reach ends.
-CLOSERS = ("but", "however", "although", "though")
 
-# How each part of speech starts its Penn Treebank tags.
-PARTS_OF_SPEECH = {"adjective": "JJ", "adverb": "RB", "noun": "NN", "verb": "VB"}
-
-
-def has_part_of_speech(words: Iterable[str], parts: Collection[str]) -> Mask:
-    """By each word's most frequent tag in Brill's lexicon, which TextBlob ships, or its suffix."""
-    from textblob.en import parser
-
-    wanted = tuple(PARTS_OF_SPEECH[part] for part in parts)
-    tagged = parser.find_tags([word.lower().replace("’", "'") for word in words])
-    return np.array([tag.startswith(wanted) for _, tag in tagged], dtype=bool)
+_CONJUNCTIONS = ("but", "however", "although", "though", "except", "whereas", "unless")
+# Idioms that hold a negator and negate nothing after them.
+_IDIOMS = (
+    "not only", "not just", "not merely", "not least", "not to mention", "whether or not",
+    "no doubt", "without doubt", "without a doubt", "without any doubt", "without question",
+    "without fail", "no wonder", "no matter", "no less", "nothing short of", "nothing less than",
+    "second to none", "none other than", "never been so", "never been more", "never felt so",
+    "never felt more", "couldn't be more", "could not be more", "can't wait", "cant wait",
+    "cannot wait", "couldn't wait", "can't stop", "cant stop", "cannot stop", "couldn't stop",
+)  # fmt: skip
+# Only these cancel. In "not good, not tasty" or "don't want no trouble" the second repeats.
+_DOUBLE_NEGATIONS = tuple(f"{first} not" for first in ("never", "cannot", "not", *_CONTRACTED))
+CLOSERS = (*_CONJUNCTIONS, *_IDIOMS, *_DOUBLE_NEGATIONS)

@@ -9,19 +9,12 @@ import pandas as pd
 from affectcore._runtime.arrays import Floats, Mask
 from affectcore._runtime.errors import InputError, examples
 from affectcore.text import english
+from affectcore.text.scales import Scale
+from affectcore.words.dictionary import forms_of, parts_of_speech
 
 NEGATION_REACH = 3  # In tokens; chosen on Sentiment140's training tweets.
 
-_USUAL_SCALES = ((0, 1), (1, 5), (1, 7), (1, 9), (0, 10), (0, 100))
-
-
-def middle_of(values: "pd.Series[float]", scale: tuple[float, float] | None) -> float:
-    """The middle of the scale, or else of the narrowest usual scale that holds the values."""
-    low, high = scale or (values.min(), values.max())
-    if scale is None and low < 0 < high:
-        return 0.0
-    holding = (ends for ends in _USUAL_SCALES if ends[0] <= low and high <= ends[1])
-    return float(sum(scale or next(holding, (low, high))) / 2)
+_PARTS_OF_SPEECH = ("adjective", "adverb", "noun", "verb")
 
 
 def polar_norm(norms: Collection[str]) -> str | None:
@@ -38,15 +31,15 @@ def negators_of(negation: bool | Collection[str]) -> tuple[str, ...]:
     return english.NEGATORS if negation else ()
 
 
-def parts_of(parts_of_speech: Collection[str] | None) -> tuple[str, ...]:
-    named = [parts_of_speech] if isinstance(parts_of_speech, str) else parts_of_speech or ()
-    parts = tuple(part.strip().lower().removesuffix("s") for part in named)
-    if unknown := [part for part in parts if part not in english.PARTS_OF_SPEECH]:
+def parts_of(parts: Collection[str] | None) -> tuple[str, ...]:
+    named = [parts] if isinstance(parts, str) else parts or ()
+    tidy = tuple(part.strip().lower().removesuffix("s") for part in named)
+    if unknown := [part for part in tidy if part not in _PARTS_OF_SPEECH]:
         raise InputError(
             f"{examples(unknown)} is not a part of speech. "
-            f"Choose among {examples(english.PARTS_OF_SPEECH)}."
+            f"Choose among {examples(_PARTS_OF_SPEECH)}."
         )
-    return parts
+    return tidy
 
 
 def band_of(neutral: tuple[float, float] | None) -> tuple[float, float] | None:
@@ -59,14 +52,20 @@ def band_of(neutral: tuple[float, float] | None) -> tuple[float, float] | None:
 
 @dataclass(frozen=True)
 class Recipe:
-    """`negators` and `neutral` act through the norm `polarity`, whose scale has this `midpoint`."""
+    """`negators` and `neutral` act through the norm `polarity`, which is on this `scale`.
+
+    With `are_categories`, the norms are a dictionary's, and a score is a share of all tokens.
+    """
 
     polarity: str
-    midpoint: float
+    scale: Scale
+    language: str | None
     negators: tuple[str, ...]
     neutral: tuple[float, float] | None
     parts_of_speech: tuple[str, ...]
     clean_tweets: bool
+    lemmas: bool
+    are_categories: bool
 
     @property
     def closers(self) -> tuple[str, ...]:
@@ -78,15 +77,27 @@ class Recipe:
         if self.neutral:
             counted &= ~table[self.polarity].between(*self.neutral, inclusive="neither").to_numpy()
         if self.parts_of_speech:
-            words = table.index[counted].tolist()
-            counted[counted] = english.has_part_of_speech(words, self.parts_of_speech)
+            parts = parts_of_speech(table.index[counted].tolist(), self.language or "en")
+            counted[counted] = [part in self.parts_of_speech for part in parts]
         return counted
+
+    def forms(self, table: pd.DataFrame) -> dict[str, str]:
+        """Further spellings, each with the entry that stands in for it."""
+        words = table.index.tolist()
+        # A dictionary of categories lists the forms that it means.
+        forms = forms_of(words, self.language) if self.lemmas and not self.are_categories else {}
+        # Capitals and Swiss spelling have no sharp s.
+        sharp = {word: word for word in words if "ß" in word}
+        sharp |= {form: word for form, word in forms.items() if "ß" in form}
+        return forms | {form.replace("ß", "ss"): word for form, word in sharp.items()}
 
     def values(self, table: pd.DataFrame) -> Floats:
         """A row for each entry and then, with negation, a row for each negated entry."""
         plain = np.ascontiguousarray(table, dtype=np.float64)
         if not self.negators:
             return plain
+        if self.are_categories:
+            return np.concatenate([plain, np.zeros_like(plain)])
         negated, column = plain.copy(), table.columns.get_loc(self.polarity)
-        negated[:, column] = 2 * self.midpoint - plain[:, column]
+        negated[:, column] = self.scale.negated(plain[:, column])
         return np.concatenate([plain, negated])

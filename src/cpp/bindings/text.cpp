@@ -13,21 +13,24 @@ namespace {
 
 using namespace text;
 
-std::unique_ptr<Alphabet> make_alphabet(py::function describe) {
-  return std::make_unique<Alphabet>([describe = std::move(describe)](char32_t first) {
-    py::gil_scoped_acquire locked;
-    Alphabet::Page page;
-    auto code = static_cast<std::uint32_t>(first);
-    for (Character& character : page) {
-      const auto [kind, folded, combining_class] =
-          describe(code++).cast<std::tuple<Kind, std::string, std::uint8_t>>();
-      require(folded.size() <= Character::kMostBytes, "A folded character is too long.");
-      character.size = static_cast<std::uint8_t>(folded.copy(character.folded, folded.size()));
-      character.combining_class = combining_class;
-      character.kind = kind;
-    }
-    return page;
-  });
+std::unique_ptr<Alphabet> make_alphabet(py::function describe, Alphabet::Entities entities) {
+  return std::make_unique<Alphabet>(
+      [describe = std::move(describe)](char32_t first) {
+        py::gil_scoped_acquire locked;
+        Alphabet::Page page;
+        auto code = static_cast<std::uint32_t>(first);
+        for (Character& character : page) {
+          const auto [kind, folded, combining_class, is_capital] =
+              describe(code++).cast<std::tuple<Kind, std::string, std::uint8_t, bool>>();
+          require(folded.size() <= Character::kMostBytes, "A folded character is too long.");
+          character.size = static_cast<std::uint8_t>(folded.copy(character.folded, folded.size()));
+          character.combining_class = combining_class;
+          character.kind = kind;
+          character.is_capital = is_capital;
+        }
+        return page;
+      },
+      std::move(entities));
 }
 
 // Texts in Python's or Arrow's own memory, which is kept alive meanwhile.
@@ -78,16 +81,19 @@ class Batch {
 class Scorer {
  public:
   Scorer(const Alphabet& alphabet, const Batch& entries, Array<double> values,
-         const Array<bool>& counted, const Batch& blanks, const Batch& negators,
-         const Batch& closers, std::size_t reach, bool clean_tweets, Run& run)
+         const Array<bool>& counted, const Batch& forms, const Batch& lemmas, const Batch& blanks,
+         const Batch& negators, const Batch& closers, std::size_t reach, bool clean_tweets,
+         Run& run)
       : values_(std::move(values)) {
     const auto rows = static_cast<py::ssize_t>(entries.texts.size());
     require(counted.size() == rows, "Each entry must be counted or not.");
+    require(forms.texts.size() == lemmas.texts.size(), "Each form needs its lemma.");
     require(values_.ndim() == 2 && values_.shape(0) == (reach > 0 ? 2 : 1) * rows,
             "Each entry needs a row of values, and another if it can be negated.");
     py::gil_scoped_release unlocked;
-    lexicon_.emplace(alphabet, entries.texts, counted.data(), blanks.texts,
-                     Negation{negators.texts, closers.texts, reach}, clean_tweets, run);
+    lexicon_.emplace(
+        alphabet, Entries{entries.texts, counted.data(), {forms.texts, lemmas.texts}, blanks.texts},
+        Negation{negators.texts, closers.texts, reach}, clean_tweets, run);
   }
 
   const Lexicon& lexicon() const { return *lexicon_; }
@@ -108,14 +114,15 @@ class Scorer {
     return {std::move(means), tokens, matched};
   }
 
-  py::tuple matches(const Batch& batch, Run& run) const {
+  py::tuple matches(const Batch& batch, bool with_places, Run& run) const {
     Matches found;
     {
       py::gil_scoped_release unlocked;
-      found = find_matches(lexicon(), batch.texts, run);
+      found = find_matches(lexicon(), batch.texts, with_places, run);
     }
-    return py::make_tuple(Array<Row>(found.rows.size(), found.rows.data()),
-                          Array<std::int64_t>(found.counts.size(), found.counts.data()));
+    const auto array = [](const auto& values) { return py::array(values.size(), values.data()); };
+    return py::make_tuple(array(found.rows), array(found.counts), array(found.tokens),
+                          array(found.places));
   }
 
  private:
@@ -148,17 +155,26 @@ void register_text(py::module_ module) {
       .value("string_view", ArrowLayout::string_view);
   module.attr("MOST_FOLDED_BYTES") = Character::kMostBytes;
 
-  py::class_<Alphabet>(module, "Alphabet").def(py::init(&make_alphabet));
+  py::class_<Alphabet>(module, "Alphabet")
+      .def(py::init(&make_alphabet))
+      .def("without_html", [](const Alphabet& alphabet, const py::str& text) {
+        std::string buffer;
+        const Batch batch(text);
+        const std::string_view shown = without_html(alphabet, batch.texts[0], buffer);
+        return py::bytes(shown.data(), shown.size()).attr("decode")("utf-8", "replace");
+      });
   py::class_<Batch>(module, "Batch")
       .def(py::init<const py::tuple&, const py::function&>())
       .def(py::init<ArrowLayout, const py::list&>())
       .def("__len__", [](const Batch& batch) { return batch.texts.size(); });
   py::class_<Scorer>(module, "Scorer")
       .def(py::init<const Alphabet&, const Batch&, Array<double>, const Array<bool>&, const Batch&,
-                    const Batch&, const Batch&, std::size_t, bool, Run&>(),
+                    const Batch&, const Batch&, const Batch&, const Batch&, std::size_t, bool,
+                    Run&>(),
            py::keep_alive<1, 2>(), py::arg("alphabet"), py::arg("entries"), py::arg("values"),
-           py::arg("counted"), py::arg("blanks"), py::arg("negators"), py::arg("closers"),
-           py::arg("reach"), py::arg("clean_tweets"), py::arg("run"))
+           py::arg("counted"), py::arg("forms"), py::arg("lemmas"), py::arg("blanks"),
+           py::arg("negators"), py::arg("closers"), py::arg("reach"), py::arg("clean_tweets"),
+           py::arg("run"))
       .def("unreadable", [](const Scorer& scorer) { return scorer.lexicon().unreadable(); })
       .def("shadowed", [](const Scorer& scorer) { return scorer.lexicon().shadowed(); })
       .def("score", &Scorer::score)

@@ -5,7 +5,8 @@
 
 namespace affectcore::text {
 
-Alphabet::Alphabet(Describe describe) : describe_(std::move(describe)), first_page_(describe_(0)) {}
+Alphabet::Alphabet(Describe describe, Entities entities)
+    : describe_(std::move(describe)), first_page_(describe_(0)), entities_(std::move(entities)) {}
 
 Alphabet::~Alphabet() {
   for (const auto& page : pages_) delete page.load();

@@ -7,8 +7,14 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <map>
+#include <string>
+#include <string_view>
 
 namespace affectcore::text {
+
+// Folding keeps it, as Maße and Masse are two words.
+constexpr std::string_view kSharpS = "\xC3\x9F";
 
 enum class Kind : std::uint8_t {
   other,  // Ends a word and a phrase.
@@ -23,12 +29,13 @@ enum class Kind : std::uint8_t {
 };
 
 struct Character {
-  static constexpr std::size_t kMostBytes = 13;
+  static constexpr std::size_t kMostBytes = 12;
 
   char folded[kMostBytes] = {};  // Case-folded, decomposed UTF-8.
   std::uint8_t size = 0;
   std::uint8_t combining_class = 0;
   Kind kind = Kind::other;
+  bool is_capital = false;
 };
 
 class Alphabet {
@@ -38,7 +45,10 @@ class Alphabet {
   // Describes the page that starts at a code point. Any thread may call it.
   using Describe = std::function<Page(char32_t)>;
 
-  explicit Alphabet(Describe describe);
+  // The text of each HTML entity, by its name: "amp".
+  using Entities = std::map<std::string, std::string, std::less<>>;
+
+  explicit Alphabet(Describe describe, Entities entities = {});
   Alphabet(const Alphabet&) = delete;
   Alphabet& operator=(const Alphabet&) = delete;
   ~Alphabet();
@@ -51,6 +61,14 @@ class Alphabet {
 
   Kind kind_at(const char* at, const char* end) const {
     return at < end ? read(at, end).kind : Kind::space;
+  }
+
+  // Whether I is the capital of a dotless i, as in Turkish.
+  bool is_turkic() const { return first_page_['I'].size > 1; }
+
+  const std::string* entity(std::string_view name) const {
+    const auto found = entities_.find(name);
+    return found == entities_.end() ? nullptr : &found->second;
   }
 
  private:
@@ -76,6 +94,7 @@ class Alphabet {
 
   Describe describe_;
   Page first_page_;
+  Entities entities_;
   mutable std::array<std::atomic<const Page*>, kCodePoints / kPageSize> pages_{};
 };
 

@@ -8,11 +8,6 @@ namespace {
 
 constexpr std::ptrdiff_t kLongestName = 64;
 
-bool starts_with(const char* at, const char* end, std::string_view prefix) {
-  return static_cast<std::size_t>(end - at) >= prefix.size() &&
-         std::equal(prefix.begin(), prefix.end(), at, [](char a, char b) { return a == lower(b); });
-}
-
 bool is_one_of(const char* at, const char* end, std::string_view bytes) {
   return at < end &&
          std::any_of(bytes.begin(), bytes.end(), [&](char b) { return b == lower(*at); });
@@ -74,17 +69,11 @@ const char* skip_address(const Alphabet& alphabet, const char* at, const char* e
 }
 
 const char* skip_handle(const Alphabet& alphabet, const char* at, const char* end) {
-  const char* after = skip_while(alphabet, at + 1, end, [](char byte, Kind kind) {
+  const char* after = std::find_if_not(at + 1, end, is_alphanumeric);
+  after = skip_while(alphabet, after, end, [](char byte, Kind kind) {
     return kind == Kind::letter || kind == Kind::mark || byte == '_';
   });
   return after > at + 1 ? after : at;
-}
-
-const char* skip_entity(const char* at, const char* end) {
-  for (const std::string_view entity : {"&amp;", "&quot;", "&lt;", "&gt;", "&apos;", "&nbsp;"}) {
-    if (starts_with(at, end, entity)) return at + entity.size();
-  }
-  return at;
 }
 
 const char* skip_emoticon(const Alphabet& alphabet, const char* at, const char* end) {

@@ -3,6 +3,9 @@
 // without consuming them, which keeps tokenising linear.
 #pragma once
 
+#include <algorithm>
+#include <string_view>
+
 #include "text/alphabet.hpp"
 
 namespace affectcore::text {
@@ -14,12 +17,18 @@ inline bool is_alphanumeric(char byte) {
          (static_cast<unsigned char>(byte - '0') < 10);
 }
 
+inline bool is_blank(char byte) { return byte == ' ' || (byte >= '\t' && byte <= '\r'); }
+
+// In any case; `prefix` is in lower case.
+inline bool starts_with(const char* at, const char* end, std::string_view prefix) {
+  return static_cast<std::size_t>(end - at) >= prefix.size() &&
+         std::equal(prefix.begin(), prefix.end(), at, [](char a, char b) { return a == lower(b); });
+}
+
 // A web or e-mail address: https://a.b/c, www.a.b, a.com, bit.ly/c, a@b.c
 const char* skip_address(const Alphabet& alphabet, const char* at, const char* end);
 // A sign and the name after it: @name, #name
 const char* skip_handle(const Alphabet& alphabet, const char* at, const char* end);
-// What is left of HTML in collected texts: &amp;
-const char* skip_entity(const char* at, const char* end);
 // :) ;-D :'( <3
 const char* skip_emoticon(const Alphabet& alphabet, const char* at, const char* end);
 

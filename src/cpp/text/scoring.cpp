@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <atomic>
 #include <limits>
+#include <utility>
+
+#include "text/respelling.hpp"
 
 namespace affectcore::text {
 namespace {
@@ -85,43 +88,52 @@ struct Mean {
 void score(const Lexicon& lexicon, Values values, const Texts& texts, Scores scores, Run& run) {
   const Chunks chunks(texts);
   for_chunks(run, chunks, [&](std::size_t chunk, std::size_t, Pulse pulse) {
-    Matcher matcher(lexicon);
     std::vector<Mean> means(values.norms);
-    for (std::size_t text = chunks.begin(chunk); text < chunks.end(chunk); ++text) {
-      std::int64_t matched = 0;
-      scores.tokens[text] = matcher.match(texts[text], [&](const Row* rows, std::size_t count) {
-        for (std::size_t norm = 0; norm < values.norms; ++norm) {
-          means[norm].add(values.data + norm, values.norms, rows, count);
-        }
-        matched += static_cast<std::int64_t>(count);
-        pulse.beat();
-      });
-      scores.matched[text] = matched;
+    std::size_t text = chunks.begin(chunk);
+    std::int64_t matched = 0;
+    const auto take = [&](const Row* rows, std::size_t count) {
       for (std::size_t norm = 0; norm < values.norms; ++norm) {
-        scores.means[norm * texts.size() + text] = means[norm].value();
-        means[norm] = {};
+        means[norm].add(values.data + norm, values.norms, rows, count);
       }
-    }
+      matched += static_cast<std::int64_t>(count);
+      pulse.beat();
+    };
+    const auto finish = [&](std::int64_t tokens) {
+      scores.tokens[text] = tokens;
+      scores.matched[text] = std::exchange(matched, 0);
+      for (std::size_t norm = 0; norm < values.norms; ++norm) {
+        scores.means[norm * texts.size() + text] = std::exchange(means[norm], {}).value();
+      }
+      ++text;
+    };
+    Matcher(lexicon).match(&texts[text], texts.data() + chunks.end(chunk), take, finish);
   });
 }
 
-Matches find_matches(const Lexicon& lexicon, const Texts& texts, Run& run) {
+Matches find_matches(const Lexicon& lexicon, const Texts& texts, bool with_places, Run& run) {
   const Chunks chunks(texts);
-  std::vector<std::vector<Row>> parts(chunks.size());
-  Matches matches{{}, std::vector<std::int64_t>(texts.size())};
+  std::vector<Matches> parts(chunks.size());
+  Matches matches;
+  matches.counts = matches.tokens = std::vector<std::int64_t>(texts.size());
   for_chunks(run, chunks, [&](std::size_t chunk, std::size_t, Pulse pulse) {
     Matcher matcher(lexicon);
-    std::vector<Row> part;
-    for (std::size_t text = chunks.begin(chunk); text < chunks.end(chunk); ++text) {
-      matcher.match(texts[text], [&](const Row* rows, std::size_t count) {
-        part.insert(part.end(), rows, rows + count);
-        matches.counts[text] += static_cast<std::int64_t>(count);
-        pulse.beat();
-      });
-    }
+    Matches part;
+    std::size_t text = chunks.begin(chunk);
+    const auto take = [&](const Row* rows, std::size_t count) {
+      part.rows.insert(part.rows.end(), rows, rows + count);
+      for (std::size_t i = 0; with_places && i < count; ++i)
+        part.places.push_back(matcher.place(rows + i));
+      matches.counts[text] += static_cast<std::int64_t>(count);
+      pulse.beat();
+    };
+    const auto finish = [&](std::int64_t tokens) { matches.tokens[text++] = tokens; };
+    matcher.match(&texts[text], texts.data() + chunks.end(chunk), take, finish);
     parts[chunk] = std::move(part);
   });
-  for (const auto& part : parts) matches.rows.insert(matches.rows.end(), part.begin(), part.end());
+  for (const auto& part : parts) {
+    matches.rows.insert(matches.rows.end(), part.rows.begin(), part.rows.end());
+    matches.places.insert(matches.places.end(), part.places.begin(), part.places.end());
+  }
   return matches;
 }
 
@@ -137,6 +149,11 @@ std::vector<std::string> new_words(const Lexicon& lexicon, const Texts& texts, R
       tokeniser.split(texts[text], [&](const Token& token) {
         if (!token.is_symbol) note(token.word);
         if (!token.stem.empty()) note(Word::of(token.stem));
+        if (token.is_odd) {
+          for (const auto& other : respellings(lexicon.alphabet(), token.word.text)) {
+            note(Word::of(other));
+          }
+        }
         pulse.beat();
       });
     }

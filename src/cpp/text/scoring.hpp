@@ -25,15 +25,16 @@ struct Scores {
 
 void score(const Lexicon& lexicon, Values values, const Texts& texts, Scores scores, Run& run);
 
-// The rows that the texts match, in order, and how many belong to each text.
+// The rows that the texts match, in order, and each text's number of rows and of tokens.
 struct Matches {
   std::vector<Row> rows;
-  std::vector<std::int64_t> counts;
+  std::vector<std::int64_t> counts, tokens;
+  std::vector<std::int64_t> places;  // If asked: for each row, the tokens before it in its text.
 };
 
-Matches find_matches(const Lexicon& lexicon, const Texts& texts, Run& run);
+Matches find_matches(const Lexicon& lexicon, const Texts& texts, bool with_places, Run& run);
 
-// The words and stems of the texts that the lexicon has not met, sorted.
+// The words, stems and respellings of the texts that the lexicon has not met, sorted.
 std::vector<std::string> new_words(const Lexicon& lexicon, const Texts& texts, Run& run);
 
 }  // namespace affectcore::text

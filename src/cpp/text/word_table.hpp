@@ -1,4 +1,5 @@
-// Numbers distinct strings from 1. Slots are small and keys dense, so that both stay in the cache.
+// Numbers distinct strings from 1; short ones that differ only in trailing zero bytes are the same.
+// Slots are small and keys dense, so that both stay in the cache.
 #pragma once
 
 #include <algorithm>
@@ -32,13 +33,27 @@ class WordTable {
 
   Id find(const Word& word) const { return slots_[place_of(word)]; }
 
-  void prefetch(const Word& word) const { __builtin_prefetch(&slots_[hash(word) & mask_]); }
+  // A short word's look-up in steps, between which the memory of the next can reach the cache.
+  std::size_t first_place(const std::uint64_t* head) const {
+    const std::size_t place = hash_of_head(head) & mask_;
+    __builtin_prefetch(&slots_[place]);
+    return place;
+  }
+
+  Id likely_id(std::size_t place) const {
+    __builtin_prefetch(&keys_[slots_[place]]);
+    return slots_[place];
+  }
+
+  Id find_short(const std::uint64_t* head, std::size_t place) const {
+    return slots_[next_place(head, place)];
+  }
 
   Id add(const Word& word) {
     Id& slot = slots_[place_of(word)];
     if (slot != kAbsent) return slot;
-    keys_.push_back({{word.head[0], word.head[1]}, bytes_.size(), word.text.size()});
-    bytes_ += word.text;
+    keys_.push_back({{word.head[0], word.head[1]}});
+    ends_.push_back((bytes_ += word.text).size());
     slot = size();
     // A collision costs a mispredicted branch, so the slots stay sparse while that is cheap.
     if (size() > slots_.size() / (slots_.size() < kManySlots ? 16 : 4)) grow();
@@ -48,35 +63,41 @@ class WordTable {
   Id size() const { return static_cast<Id>(keys_.size() - 1); }
 
   std::string_view operator[](Id id) const {
-    return {bytes_.data() + keys_[id].start, keys_[id].size};
+    return {bytes_.data() + ends_[id], ends_[id + 1] - ends_[id]};
   }
 
  private:
-  static constexpr std::size_t kManySlots = 1 << 20;
+  static constexpr std::size_t kManySlots = 1 << 18;
 
   struct Key {
     std::uint64_t head[2];
-    std::size_t start, size;
   };
 
-  static std::size_t hash(const Word& word) {
-    if (word.text.size() > Word::kHeadBytes) return std::hash<std::string_view>()(word.text);
-    const auto product = static_cast<__uint128_t>(word.head[0] ^ 0x9E3779B97F4A7C15) *
-                         (word.head[1] ^ 0xD6E8FEB86659FD93);
+  static std::size_t hash_of_head(const std::uint64_t* head) {
+    const auto product =
+        static_cast<__uint128_t>(head[0] ^ 0x9E3779B97F4A7C15) * (head[1] ^ 0xD6E8FEB86659FD93);
     return static_cast<std::size_t>(product >> 64 ^ product);
+  }
+
+  // From `place` on, the first slot that is empty or has this head.
+  std::size_t next_place(const std::uint64_t* head, std::size_t place) const {
+    for (;; place = (place + 1) & mask_) {
+      const Id id = slots_[place];
+      const Key& key = keys_[id];
+      const std::uint64_t difference = (key.head[0] ^ head[0]) | (key.head[1] ^ head[1]);
+      // One branch for "equal or empty", as which of them holds cannot be predicted.
+      if (std::min<std::uint64_t>(difference, id) == 0) return place;
+    }
   }
 
   // The slot that holds the word, or else the empty one where it belongs.
   std::size_t place_of(const Word& word) const {
-    for (std::size_t place = hash(word) & mask_;; place = (place + 1) & mask_) {
-      const Id id = slots_[place];
-      const Key& key = keys_[id];
-      const std::uint64_t difference = (key.head[0] ^ word.head[0]) | (key.head[1] ^ word.head[1]) |
-                                       (key.size ^ word.text.size());
-      // One branch for "equal or empty", as which of them holds cannot be predicted.
-      if (std::min<std::uint64_t>(difference, id) != 0) continue;
-      if (word.text.size() <= Word::kHeadBytes) return place;
-      if (id == kAbsent || (*this)[id] == word.text) return place;
+    if (word.text.size() < Word::kHeadBytes) {
+      return next_place(word.head, hash_of_head(word.head) & mask_);
+    }
+    for (std::size_t place = std::hash<std::string_view>()(word.text);; ++place) {
+      place = next_place(word.head, place & mask_);
+      if (slots_[place] == kAbsent || (*this)[slots_[place]] == word.text) return place;
     }
   }
 
@@ -91,6 +112,7 @@ class WordTable {
   std::size_t mask_ = 63;
   std::vector<Id> slots_ = std::vector<Id>(mask_ + 1);
   std::vector<Key> keys_ = std::vector<Key>(1);
+  std::vector<std::size_t> ends_{0, 0};
   std::string bytes_;
 };
 
