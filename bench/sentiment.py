@@ -27,6 +27,7 @@ from bench.harness import DATA, GLOVE, GOOGLE_NEWS, WARRINER, print_table, scrat
 PAPER_WORDS = 78_286
 PAPER = {"ANEW": (56.17, 52.92), "Warriner": (65.05, 72.70), "stepwise": (68.85, 77.43)}
 MODIFIERS = ("adjective", "adverb")
+AS_PUBLISHED = {"all_words": True, "lemmas": False}
 FOLDS = StratifiedKFold(10, shuffle=True, random_state=0)
 INNER_FOLDS = StratifiedKFold(5, shuffle=True, random_state=0)
 
@@ -46,10 +47,11 @@ def extended(method: str, vectors: Path) -> pd.DataFrame:
 
 def by_the_paper(norms: pd.DataFrame) -> Predictions:
     """Mean valence: of adjectives and adverbs in reviews, and of all words in cleaned tweets."""
-    means = ac.TextScorer(norms, parts_of_speech=MODIFIERS).score(REVIEWS.texts)[["valence"]]
+    means = ac.TextScorer(norms, parts_of_speech=MODIFIERS, **AS_PUBLISHED).score(REVIEWS.texts)
+    means = means[["valence"]]
     return {
         "reviews": cross_val_predict(regression_on_means(), means, REVIEWS.labels, cv=FOLDS),
-        "tweets": SentimentClassifier(norms, clean_tweets=True)
+        "tweets": SentimentClassifier(norms, clean_tweets=True, **AS_PUBLISHED)
         .fit(*TRAINING)
         .predict(TWEETS.texts),
     }
@@ -95,10 +97,12 @@ def by_best_settings(found: dict[str, list[Floats]]) -> Predictions:
     return {"reviews": predicted, "tweets": model.predict(tweets[best])}
 
 
-def by_regression(reviews: Floats, training: Floats, tweets: Floats) -> Predictions:
+def by_regression(
+    reviews: Floats, training: Floats, tweets: Floats, labels: Indices = TRAINING.labels
+) -> Predictions:
     return {
         "reviews": cross_val_predict(regression_on_means(), reviews, REVIEWS.labels, cv=FOLDS),
-        "tweets": regression_on_means().fit(training, TRAINING.labels).predict(tweets),
+        "tweets": regression_on_means().fit(training, labels).predict(tweets),
     }
 
 

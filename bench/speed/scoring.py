@@ -39,8 +39,8 @@ def in_memory(tweets: list[str]) -> Iterator[Ratio | Budget]:
     ours = seconds(lambda: scorer.score(frame["text"]), 5)
     queries = [partial(with_polars, frame.lazy(), table, e) for e in ("in-memory", "streaming")]
     polars = min(map(seconds, queries))
-    yield Ratio("1M tweets in Arrow memory", ours, "Polars, its faster engine,", polars, 3)
-    yield Ratio("1M tweets in a list", seconds(lambda: scorer.score(tweets)), "Polars", polars, 3)
+    yield Ratio("1M tweets in Arrow memory", ours, "Polars, its faster engine,", polars, 4)
+    yield Ratio("1M tweets in a list", seconds(lambda: scorer.score(tweets)), "Polars", polars, 4)
 
     vader, sample = SentimentIntensityAnalyzer(), tweets[: len(tweets) // 10 : VADER_SAMPLE // 10]
     theirs = seconds(lambda: [vader.polarity_scores(tweet) for tweet in sample], 2)
