@@ -203,6 +203,18 @@ def test_a_file_for_each_norm(tmp_path, valence, arousal, check, shape):
     check(aggregate(tmp_path), arousal=arousal, valence=valence)
 
 
+def test_sds_mark_finished_norms_but_not_trials(tmp_path, trials, valence, check):
+    norms = pd.DataFrame({"ValenceMean": valence.mean(axis=1), "ValenceSD": valence.std(axis=1)})
+    for name in ("a.csv", "b.csv"):
+        norms.to_csv(tmp_path / name)
+    with pytest.raises(InputError, match="finished norms"):
+        aggregate(tmp_path)
+    for rater, own in trials.join(norms, on="word").groupby("participant"):
+        own.to_csv(tmp_path / f"{rater}.csv", index=False)
+    with pytest.warns(Notice, match="passed over"):
+        check(aggregate(tmp_path), rating=valence)
+
+
 def test_a_file_for_each_list(tmp_path, valence, check):
     valence[:15].T.to_csv(tmp_path / "one.csv", index=False)
     valence[15:].T.to_csv(tmp_path / "two.csv", index=False)
@@ -254,6 +266,8 @@ def test_what_is_not_raw_ratings_is_refused(read, valence, arousal, tmp_path):
     norms = pd.DataFrame({"nice": valence.mean(axis=1), "lively": arousal.mean(axis=1)})
     with pytest.raises(InputError, match="finished norms"):
         read(norms)
+    with pytest.raises(InputError, match="finished norms"):
+        read(norms.assign(**{"V.SD": 1.5, "V.Rat": 8, "A.Rat": 7}))
     (tmp_path / "none").mkdir()
     with pytest.raises(InputError, match=r"has no tables"):
         aggregate(tmp_path / "none")

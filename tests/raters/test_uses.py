@@ -114,6 +114,9 @@ def test_numbered_headings_alone_do_not_make_raters(valence):
 def test_published_norms_are_not_raw(public_data):
     paths = [*(public_data / "norms").glob("*.csv"), *(public_data / "trials").glob("*-means.csv")]
     assert [path.name for path in paths if raw_ratings(read_table(path))] == []
+    for name in ("norms/warriner-2013.csv", "trials/trott-2022-means.csv"):
+        with pytest.raises(ac.InputError, match="finished norms"):
+            aggregate(public_data / name)
 
 
 def test_published_raw_ratings(public_data):

@@ -2,13 +2,15 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple, Self
+from typing import TYPE_CHECKING, NamedTuple, Self
 
 import numpy as np
-from scipy import sparse
 
 from affectcore._runtime.arrays import Floats, Indices, Mask
 from affectcore.ratings.trials.records import Answers
+
+if TYPE_CHECKING:  # Every command imports this module, and SciPy is slow to load.
+    from scipy.sparse import csr_array
 
 
 def ratio(above: Floats, below: Floats | Indices) -> Floats:
@@ -35,28 +37,30 @@ class Agreement(NamedTuple):
 class RatingMatrix:
     """`values` holds each rating less `centre`, which keeps sums of squares exact."""
 
-    values: sparse.csr_array
+    values: "csr_array"
     centre: float
 
     @classmethod
     def of(cls, answers: Answers, words: int, raters: int) -> Self:
         """A rater's repeated answers to a word are averaged, so that each rater counts once."""
+        from scipy.sparse import coo_array
+
         cells, shape = (answers.words, answers.raters), (words, raters)
         centre = float(np.round(answers.values.mean()))
-        values = sparse.coo_array((answers.values - centre, cells), shape).tocsr()
+        values = coo_array((answers.values - centre, cells), shape).tocsr()
         if values.nnz < len(answers.values):
-            values.data /= sparse.coo_array((np.ones(len(cells[0])), cells), shape).tocsr().data
+            values.data /= coo_array((np.ones(len(cells[0])), cells), shape).tocsr().data
         return cls(values, centre)
 
-    def _like(self, data: Floats) -> sparse.csr_array:
-        return sparse.csr_array((data, self.values.indices, self.values.indptr), self.values.shape)
+    def _like(self, data: Floats) -> "csr_array":
+        return type(self.values)((data, self.values.indices, self.values.indptr), self.values.shape)
 
     @cached_property
-    def given(self) -> sparse.csr_array:
+    def given(self) -> "csr_array":
         return self._like(np.ones(self.values.nnz))
 
     @cached_property
-    def squares(self) -> sparse.csr_array:
+    def squares(self) -> "csr_array":
         return self._like(self.values.data**2)
 
     @cached_property

@@ -13,7 +13,6 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
 
 from affectcore._runtime.arrays import Floats, Mask
 from affectcore.ratings.agreement import Agreement, RatingMatrix, ratio
@@ -129,9 +128,9 @@ def _sameness(matrix: RatingMatrix) -> tuple[Floats, Floats]:
         cells = np.bincount(codes * len(counts) + values.indices, None, len(answers) * len(counts))
         tally = cells.reshape(len(answers), len(counts))
     else:
-        tally = sparse.csc_array(
-            (matrix.given.data, (codes, values.indices)), (len(answers), len(counts))
-        )
+        from scipy.sparse import csc_array
+
+        tally = csc_array((matrix.given.data, (codes, values.indices)), (len(answers), len(counts)))
     commonest = np.ravel(tally.argmax(axis=0))
     same = np.ravel(tally[commonest, np.arange(len(counts))])
     share = ratio(same.astype(np.float64), counts)

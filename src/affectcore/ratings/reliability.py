@@ -10,7 +10,6 @@ import math
 
 import numpy as np
 import pandas as pd
-from scipy.special import fdtri
 
 from affectcore._runtime.arrays import Floats
 from affectcore.ratings.agreement import RatingMatrix
@@ -21,6 +20,8 @@ _FEWEST_WORDS = 3
 
 
 def _f(first: float, second: float) -> float:
+    from scipy.special import fdtri
+
     return float(fdtri(first, second, 0.975))
 
 

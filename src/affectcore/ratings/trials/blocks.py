@@ -37,6 +37,13 @@ def is_survey(table: Table) -> bool:
     return bool(table.questions) or {"ResponseId", "StartDate"} <= set(table.names)
 
 
+def finished_norms(table: Table) -> InputError:
+    return InputError(
+        f"{table.source} looks like finished norms, which `fit` and `extend` take as they are. If "
+        "it has single answers, name their columns with columns= (--columns)."
+    )
+
+
 def question_id(name: str) -> str:
     """Q5 for Q5_12, a matrix's twelfth row, and for 12_Q5, a loop's twelfth turn."""
     return re.sub(r"^\d+_|_\d+$", "", name)
@@ -201,20 +208,21 @@ def rater_blocks(grid: Grid, free: list[int], named: bool) -> Blocks:
             p for p in free if not grid.texts[p] and not re.fullmatch(r"(Unnamed: \d+)?", names[p])
         ]
     numbered = [p for p in free if any(map(str.isdigit, names[p]))]
-    if not named and len(numbered) > 1:
+    stems = {re.sub(r"\d+", "", names[p]) for p in numbered}
+    if (
+        not named
+        and len(numbered) > 1
+        and (2 * len(stems) <= len(numbered) or 2 * len(numbered) > len(free))
+    ):
         free = numbered
     elif not named:
-        usual = any(vocabulary.norm_named(names[p]) for p in free)
+        usual = any(vocabulary.norm_named(names[p]) or "sd" in name_parts(names[p]) for p in free)
         fits = grid.on_scale(free)
         free = [p for p in free if fits[p] and not vocabulary.is_statistic(names[p])]
         free = [p for p in free if not vocabulary.is_bookkeeping(names[p])]
         free = [p for p in free if not vocabulary.is_lexical(names[p])]
         if usual or len(free) < 2 or np.nan_to_num(grid.values[free] % 1).any():
-            raise InputError(
-                f"{grid.table.source} has a row for each word, and looks like finished norms, "
-                "which `fit` and `extend` take as they are. If its columns are raters, name them "
-                "with columns= (--columns)."
-            )
+            raise finished_norms(grid.table)
     splits = split_headings([names[position] for position in free])
     blocks: Blocks = defaultdict(dict)
     for position, (norm, rater) in zip(free, splits, strict=True):

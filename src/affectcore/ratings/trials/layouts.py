@@ -26,9 +26,12 @@ class Layout(Enum):
     BEST_WORST = auto()
 
 
-def has_summaries(names: list[str]) -> bool:
-    """Whether a table gives means their SDs, which single answers do not have."""
-    return any(name.lower().endswith(("_sd", ".sd", " sd")) for name in names)
+def is_finished(table: Table) -> bool:
+    """Whether it has means with SDs. Trials may carry their words' SDs too, but name a rater."""
+    parts = [name_parts(name) for name in table.names if "sd" in name.lower()]
+    # Among many rated words, "sd" could be one.
+    sds = any("sd" in each and (len(each) > 1 or len(table.names) <= _LEADING) for each in parts)
+    return sds and not _tool_layout(table) and not any(map(vocabulary.names_rater, table.names))
 
 
 def _leading(table: Table) -> Sheet:
@@ -142,7 +145,7 @@ def is_raw(table: Table, request: Request) -> bool:
     names = table.names
     if _tool_layout(table):
         return True
-    if has_summaries(names) or len(names) < 3 or not len(table.lines):
+    if is_finished(table) or len(names) < 3 or not len(table.lines):
         return False
     # Raters are numbered from 1; a frame's nameless columns from 0, and years are larger.
     numbered = len(names) > 5 and all(n.isdecimal() and len(n) < 4 and int(n) for n in names[1:])

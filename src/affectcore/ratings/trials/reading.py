@@ -15,8 +15,9 @@ from affectcore._runtime.outputs import PathLike
 from affectcore._runtime.progress import tracked
 from affectcore.io import TABLE_SUFFIXES, EmptyTable, Table, frame_table, list_files, read_table
 from affectcore.ratings.trials import long, roles, wide
+from affectcore.ratings.trials.blocks import finished_norms
 from affectcore.ratings.trials.choices import choice_columns, read_choices
-from affectcore.ratings.trials.layouts import Layout, has_summaries, layout_of
+from affectcore.ratings.trials.layouts import Layout, is_finished, layout_of
 from affectcore.ratings.trials.records import UNNAMED, Answers, Request, Trials
 from affectcore.ratings.trials.sheet import Column, Sheet
 
@@ -58,12 +59,12 @@ def read_tables(source: Source, encoding: str | None) -> tuple[list[Table], str]
             table = read_table(path, encoding)
         except EmptyTable:
             table = None
-        if table is None or has_summaries(table.names):
+        if table is None or is_finished(table):
             passed.append(path.name)
         else:
             tables.append(table)
     if not tables:
-        raise InputError(f"No file of {name} has raw ratings.")
+        raise InputError(f"No file of {name} has raw ratings. For finished norms, name the file.")
     if passed:
         notify(f"Files without raw ratings were passed over ({len(passed):,}): {examples(passed)}.")
     return tables, name
@@ -110,6 +111,8 @@ def read_trials(tables: list[Table], source: str, request: Request) -> Trials:
 
     sheet = Sheet(tables, source)
     if layout is Layout.LONG:
+        if is_finished(tables[0]) and not (request.columns or request.rater_column):
+            raise finished_norms(tables[0])
         return long.read_long(sheet, request)
     if layout is Layout.BEST_WORST:
         return read_choices(sheet, request, choice_columns(sheet.names) or [])
