@@ -30,11 +30,6 @@ _TOKENS_AT_ONCE = 32_000
 _NO_PLAIN_WORD = re.compile(r"'|^[a-zA-Z]{1,2}$|^[b-df-hj-np-tv-xz]+$|.[A-Z]")
 
 
-def with_final_sigma(word: str) -> str:
-    """Case folding takes the final form from a Greek sigma; this gives it back."""
-    return word[:-1] + "ς" if word.endswith("σ") else word
-
-
 @cache
 def _part_of_list(code: str, number: int) -> list[str]:
     def make() -> bytes:
