@@ -62,6 +62,20 @@ def test_missing_values_are_shared_out_and_no_row_is_lost():
     assert np.ptp(lists["zipf"].mean()) < 0.002
 
 
+def test_rows_can_be_kept_together():
+    table = invented(248).assign(set=[*(np.arange(240) // 3), *[np.nan] * 8])
+    result = split_lists(table, 4, ["zipf", "pos"], together="set")
+    assert (result.items.groupby("set")["list"].nunique() == 1).all()
+    lists = result.items.groupby("list")
+    assert lists.size().tolist() == [62] * 4
+    assert np.ptp(lists["zipf"].mean()) < 0.02
+    assert np.ptp(pd.crosstab(table["pos"], result.items["list"]), axis=1).max() <= 1
+    assert "same set" in result.methods
+    assert (
+        split_lists(table, 2, [], together="set").items["list"].value_counts().tolist() == [124] * 2
+    )
+
+
 def test_the_seed_alone_decides(monkeypatch):
     def lists(seed, threads):
         monkeypatch.setenv("AFFECTCORE_THREADS", str(threads))
@@ -84,7 +98,7 @@ def test_as_many_lists_as_items(match):
 
 @pytest.mark.parametrize(
     ("options", "message"),
-    [({"k": 1}, "from 2"), ({"k": 11}, "10 items cannot fill 11"), ({"match": "aoa"}, "no column")],
+    [({"k": 1}, "from 2"), ({"k": 11}, "more lists"), ({"match": "aoa"}, "no column")],
 )
 def test_refusals(options, message):
     with pytest.raises(ac.InputError, match=message):

@@ -208,6 +208,10 @@ def split_lists(
         list[str] | None,
         Option(metavar="A,B", help="The columns to match.  [default: all numbers and categories]"),
     ] = None,
+    together: Annotated[
+        str | None,
+        Option(metavar="COLUMN", help="Keep rows with one value, such as a set, together."),
+    ] = None,
     output: options.Output = None,
     summary: Summary = None,
     gaps: Gaps = None,
@@ -221,11 +225,16 @@ def split_lists(
     from affectcore.stimuli import lists
 
     outputs = _Outputs([table], output, summary, gaps, plot, methods)
-    outputs.write(
-        lists.split_lists(
-            table, k, _parts(match), word_column=word_column, encoding=encoding, seed=seed
-        )
+    result = lists.split_lists(
+        table,
+        k,
+        _parts(match),
+        together=together,
+        word_column=word_column,
+        encoding=encoding,
+        seed=seed,
     )
+    outputs.write(result)
 
 
 COMMANDS = (select, split_lists)

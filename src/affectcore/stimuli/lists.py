@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 import numpy as np
+import pandas as pd
 
 from affectcore import _core
 from affectcore._runtime.arrays import Floats, Indices
@@ -26,13 +27,14 @@ def split_lists(
     k: int = 2,
     match: str | Iterable[str] | None = None,
     *,
+    together: str | None = None,
     word_column: str | None = None,
     encoding: str | None = None,
     seed: int = 0,
 ) -> Selection:
     """Divide all the items into lists with equal means, SDs and shares of categories.
 
-    The lists' sizes differ by at most one.
+    The lists' sizes differ by at most one, unless rows are kept `together`.
 
     Parameters
     ----------
@@ -44,6 +46,8 @@ def split_lists(
     match : list of str, optional
         The columns on which the lists should be alike. The default is every column of numbers,
         and every column of up to 12 categories.
+    together : str, optional
+        A column such as `set`. Rows with the same value in it go to the same list.
     word_column, encoding : str, optional
         The column of words and a file's text encoding, where they are not plain.
     seed : int, default 0
@@ -70,23 +74,56 @@ def split_lists(
     k, seed = whole_number("k", k, 2), whole_number("seed", seed, 0) % 2**64
     wanted = None if match is None else names_in(match)
     pool = Pool.of(table, wanted, word_column, encoding, defaults.LEVEL)
-    if k > len(pool):
-        raise InputError(f"{len(pool):,} items cannot fill {k:,} lists.")
     variables = _usual(pool) if wanted is None else matched_variables(pool, wanted, {})[0]
-    levels = _levels(variables, len(pool))
-    count = int(levels.max(initial=-1)) + 1
-    require_memory(12 * k * count, "Counting each list's categories", "Match fewer categories.")
-    features = _features(variables, len(pool))
-    with task("Splitting") as report:
-        found = _core.selection.split_lists(new_run(report), features, levels, count, k, _GAP, seed)
-    rows, members = np.arange(len(pool)), found.astype(np.int64)
+    features, levels = _features(variables, len(pool)), _levels(variables, len(pool))
+    if together is None:
+        members = _split(features, levels, k, seed, "items")
+    else:
+        bond = pool.variable(together)
+        together, units = bond.name, _units(bond)
+        members = _split(*_by_unit(features, levels, units), k, seed, f"values of {together}")[
+            units
+        ]
+    rows = np.arange(len(pool))
     names = [variable.name for variable in variables]
     groups = Groups("list", list(range(1, k + 1)), rows, members, variables, names)
     balance = groups.balance()
     items = pool.items(rows, {"list": members + 1})
     return Selection(
-        items, groups.summary(balance), balance, lists_methods(groups, balance, seed), groups
+        items,
+        groups.summary(balance),
+        balance,
+        lists_methods(groups, balance, together, seed),
+        groups,
     )
+
+
+def _split(features: Floats, levels: Indices, k: int, seed: int, noun: str) -> Indices:
+    if k > len(features):
+        raise InputError(f"There are more lists ({k:,}) than {noun} ({len(features):,}).")
+    count = int(levels.max(initial=-1)) + 1
+    require_memory(12 * k * count, "Counting each list's categories", "Match fewer categories.")
+    with task("Splitting") as report:
+        found = _core.selection.split_lists(new_run(report), features, levels, count, k, _GAP, seed)
+    return found.astype(np.int64)
+
+
+def _units(bond: Variable) -> Indices:
+    """A number for each value, and one of its own for each row without a value."""
+    codes = pd.factorize(bond.values)[0]
+    return pd.factorize(np.where(codes < 0, -1 - np.arange(len(codes)), codes))[0]
+
+
+def _by_unit(features: Floats, levels: Indices, units: Indices) -> tuple[Floats, Indices]:
+    """A unit has its items' sums and counts of categories as features, and its size as a level."""
+    count = int(levels.max(initial=-1)) + 1
+    sizes = np.bincount(units)
+    require_memory(24 * len(sizes) * count, "Counting the categories", "Match fewer categories.")
+    tallies = np.zeros((len(sizes), count))
+    np.add.at(tallies, (units[:, None], levels), 1)
+    tallies -= np.outer(sizes, tallies.sum(0) / len(units))
+    sums = pd.DataFrame(features).groupby(units).sum().to_numpy()
+    return np.column_stack([sums, tallies]), np.unique(sizes, return_inverse=True)[1][:, None]
 
 
 def _usual(pool: Pool) -> list[Variable]:

@@ -119,12 +119,14 @@ def selection_methods(
     return " ".join([*sentences, *_estimates(groups, probabilities)])
 
 
-def lists_methods(groups: Groups, balance: pd.DataFrame, seed: int) -> str:
+def lists_methods(groups: Groups, balance: pd.DataFrame, together: str | None, seed: int) -> str:
     sizes = " or ".join(f"{size:,}" for size in np.unique(np.bincount(groups.members)))
     sentences = [
         f"We divided the {len(groups.rows):,} items into {len(groups.labels):,} lists of {sizes} "
         f"with affectcore {__version__} (seed {seed})."
     ]
+    if together:
+        sentences.append(f"Items with the same {together} were kept in one list.")
     if numeric := _names(groups.variables, categories=False):
         sentences.append(
             f"The lists were matched on the means and standard deviations of {listed(numeric)}."

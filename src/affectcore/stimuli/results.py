@@ -12,6 +12,8 @@ from affectcore.stimuli.pool import Variable
 
 #: A variable with more categories has no columns in the summary, and no panel in the plot.
 MOST_SHOWN = 12
+# A printed table that is wider is turned on its side, if that helps.
+_WIDTH = 110
 
 
 def columns_of(variable: Variable, rows: Indices) -> dict[str, Floats]:
@@ -138,6 +140,15 @@ class Groups:
         return pd.DataFrame({name: values.ravel() for name, values in ends.items()}, index)
 
 
+def _as_text(table: pd.DataFrame, corner: str) -> str:
+    labels = [corner, *table.index]
+    columns = [[label.ljust(max(map(len, labels))) for label in labels]]
+    for name, cells in table.items():
+        texts = [str(name), *cells]
+        columns.append([text.rjust(max(map(len, texts))) for text in texts])
+    return "\n".join("  ".join(row).rstrip() for row in zip(*columns, strict=True))
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Selection:
     """What `select` and `split_lists` return. Printing it shows the table for a paper.
@@ -209,12 +220,11 @@ class Selection:
 
     def __repr__(self) -> str:
         table = self._formatted()
-        labels = [self.groups.by, *table.index]
-        columns = [[label.ljust(max(map(len, labels))) for label in labels]]
-        for name, cells in table.items():
-            texts = [str(name), *cells]
-            columns.append([text.rjust(max(map(len, texts))) for text in texts])
-        return "\n".join("  ".join(row).rstrip() for row in zip(*columns, strict=True))
+        text = _as_text(table, self.groups.by)
+        if text.index("\n") <= _WIDTH:
+            return text
+        turned = _as_text(table.T, self.groups.by)
+        return min(text, turned, key=lambda lines: lines.index("\n"))
 
     def _repr_html_(self) -> str:
         table = self._formatted().to_html(border=0)

@@ -120,8 +120,9 @@ def _supply(search: _Search, cell: int) -> str:
     """The words that a cell offers, and those that it loses."""
     design, size = search.design, search.sizes[cell]
     inside = design.cells[cell].holds(design.pool.is_named)
+    lacking = [v.name for v in design.variables if np.isnan(v.values[inside]).any()]
     losses = {
-        "with a value missing": np.sum(inside & ~design.complete),
+        f"with no {' or '.join(lacking)}": np.sum(inside & ~design.complete),
         "excluded": np.sum(inside & design.complete & design.excluded),
         "in the family of another": len(design.members[cell]) - size,
     }
@@ -142,7 +143,7 @@ def _blame_rules(search: _Search, found: int, wanted: int) -> str:
 def _refuse(search: _Search, found: int, n: int | None) -> NoReturn:
     sizes, cells = search.sizes, search.design.cells
     possible = f"Only {_count(found, 'set')}" if found else "No sets"
-    sentences = [f"{possible} could be found" + (f", not {n:,}." if n else ".")]
+    sentences = [f"{possible} could be found" + (f", not {n:,}." if n and found else ".")]
     remedies = [f"ask for {_count(found, 'set')}"] if found else []
     by_size = sorted(range(len(cells)), key=sizes.__getitem__)
     smallest, short = by_size[0], [cell for cell in by_size if sizes[cell] < (n or 1)]
