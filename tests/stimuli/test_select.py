@@ -315,7 +315,7 @@ def test_estimates_that_are_likely_to_be_in_their_cell_are_preferred(table):
     assert "probability" not in plain.items
     assert outside(chosen.items) < outside(plain.items) / 2
     assert outside(chosen.items) == pytest.approx(1 - chosen.items["probability"].mean(), abs=0.04)
-    assert f"{chosen.items['probability'].mean():.0%} of those chosen" in chosen.methods
+    assert f"{chosen.items['probability'].mean():.1%} of those chosen" in chosen.methods
 
 
 @pytest.mark.parametrize("form", ["intervals", "clipped", "80%", "errors"])

@@ -89,7 +89,7 @@ def _estimates(groups: Groups, probabilities: Floats | None) -> Iterator[str]:
     if probabilities is not None:
         yield (
             "The search preferred items that were likely to lie in their cell; given the "
-            f"estimates' errors, {probabilities.mean():.0%} of those chosen are expected to."
+            f"estimates' errors, {probabilities.mean():.1%} of those chosen are expected to."
         )
 
 
