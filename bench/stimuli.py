@@ -194,7 +194,7 @@ def exact() -> None:
             square_gap = np.ptp(squares.groupby(items["cell"]).mean(), axis=0).max() + 1e-9
             best = least_range(table, match, n, max(gap + 1e-9, MEAN_GAP), square_gap)
             rows.append(
-                [f"{cells} x {size}", n, f"{gap:.3f}", f"{ours:.3f}", best and f"{best:.3f}"]
+                [f"{cells} x {size}", n, f"{gap:.3f}", f"{ours:.3f}", f"{best:.3f}" if best else "unsolved"]
             )
     print_table(["Cells x words", "Sets", "Gap in means", "Mean range", "The least possible"], rows)
 

@@ -73,9 +73,10 @@ def _matching(design: Design, balance: pd.DataFrame, noun: str) -> Iterator[str]
     if plain:
         mean_range = balance["set_range"].mean()
         yield f"The mean range within a set was {mean_range:.2f} standard deviations of the pool."
-    if limits := [f"{limit:g} in {name}" for name, limit in design.tolerances.items()]:
+    if limits := [f"{limit:g} in {name}" for name, limit in design.tolerances.items() if limit]:
         yield f"The {noun}s of a set differed by at most {listed(limits)}."
-    if exact := _names(design.matched, categories=True):
+    equal = [name for name, limit in design.tolerances.items() if not limit]
+    if exact := equal + _names(design.matched, categories=True):
         yield f"All {noun}s of a set had the same {listed(exact)}."
 
 
