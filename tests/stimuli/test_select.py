@@ -318,6 +318,13 @@ def test_estimates_that_are_likely_to_be_in_their_cell_are_preferred(table):
     assert f"{chosen.items['probability'].mean():.1%} of those chosen" in chosen.methods
 
 
+def test_a_single_cell_gets_its_surest_words(table):
+    estimates, cells = with_errors(table)[0], {"valence": (4, 6)}
+    every = select(estimates, cells, n="all").items["probability"]
+    chosen = select(estimates, cells, [*MATCH, "pos"], 20).items["probability"]
+    assert set(chosen.index) == set(every.nlargest(20).index)
+
+
 @pytest.mark.parametrize("form", ["intervals", "clipped", "80%", "errors"])
 def test_probabilities_and_gaps_follow_from_the_errors(table, form):
     estimates, _, errors = with_errors(table)

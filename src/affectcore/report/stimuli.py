@@ -119,7 +119,7 @@ def _spread(groups: Groups, variables: list[Variable]) -> Figure:
             panel.plot(ends, values.mean() + slope * (ends - along.mean()), color=style.INK, lw=1.1)
         else:
             codes = np.unique(values)
-            values = 1.0 * np.searchsorted(codes, values)
+            values = np.searchsorted(codes, values).astype(np.float64)
             panel.set_yticks(
                 range(len(codes)), [style.literal(variable.levels[int(c)], 20) for c in codes]
             )

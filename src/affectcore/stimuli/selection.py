@@ -124,7 +124,7 @@ def select(
     covered = None if spread is None else pool.variable(str(spread))
     if match is None:
         free = set(pool.columns) - {variable.name for variable in [*varied, covered] if variable}
-        wanted = [name for name in wanted if name in free]
+        wanted = [name for name in wanted if name in free and (varied or covered)]
     matched, tolerances = matched_variables(pool, wanted, tolerance)
     design = Design(
         pool,

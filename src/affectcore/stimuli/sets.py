@@ -33,14 +33,16 @@ class _Search:
 
     @cached_property
     def numeric(self) -> list[Variable]:
-        return [variable for variable in self.design.matched if variable.levels is None]
+        compared = self.design.matched if self.design.varied else []  # One cell has no partners.
+        return [variable for variable in compared if variable.levels is None]
 
     @cached_property
     def limits(self) -> dict[str, float]:
         """The largest range in a set, for each variable in the core's order."""
         given = self.design.tolerances
         limits = {v.name: given.get(v.name, np.inf) / v.moments[1] for v in self.numeric}
-        return limits | {v.name: 0 for v in self.design.matched if v.levels is not None}
+        exact = [v.name for v in self.design.matched if v.levels and self.design.varied]
+        return limits | dict.fromkeys(exact, 0)
 
     @cached_property
     def starts(self) -> Indices:

@@ -15,6 +15,8 @@ namespace {
 constexpr size_t kFreeListed = 8, kListed = 12;
 // The work: shortlists made, new sets tried, and sweeps to a round.
 constexpr size_t kVisits = 7000, kRelocations = 2000, kSweeps = 3;
+// Each round also prices every word, so many in the time of one shortlist.
+constexpr size_t kPricedPerVisit = 64;
 constexpr size_t kFewSets = 24;
 // Fewer sets offer too few pairs of replacements, and more sets do not need them.
 constexpr size_t kFewestForPairs = 12, kMostForPairs = 72;
@@ -45,7 +47,8 @@ class Matching {
 
   std::vector<Word> search() {
     // A small design gets more rounds, and then more starts, in about the same time.
-    const size_t places = count_ * cells_, affordable = kVisits / places;
+    const size_t places = count_ * cells_;
+    const size_t affordable = kVisits / std::max(places, design_.words.count / kPricedPerVisit);
     const size_t rounds = std::clamp<size_t>(affordable, places > 3000 ? 6 : 16, 30);
     starts_ = std::clamp<size_t>(affordable / rounds, 1, 12);
     for (start_ = 0; start_ < starts_; ++start_) {
