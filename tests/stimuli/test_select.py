@@ -338,10 +338,12 @@ def test_probabilities_and_gaps_follow_from_the_errors(table, form):
         estimates = table.assign(valence_se=errors)
     chosen = select(estimates, {"valence": [(1, 3.5), (4.5, 5.5)]}, MATCH, 30, level=level)
     sds = pd.Series(errors, table.index)[chosen.items.index].to_numpy()
-    below = stats.norm(chosen.items["valence"], sds).cdf
+    below = stats.t(
+        8, chosen.items["valence"], sds * stats.norm.ppf(0.95) / stats.t.ppf(0.95, 8)
+    ).cdf
     # No rating lies below the scale's end.
     expected = np.r_[below(3.5)[:30], (below(5.5) - below(4.5))[30:]]
-    np.testing.assert_allclose(chosen.items["probability"], expected)
+    np.testing.assert_allclose(chosen.items["probability"], expected, atol=1e-6)
     gap = np.diff(chosen.items["valence"].to_numpy().reshape(2, 30).mean(1))[0]
     interval = stats.norm.interval(0.95, gap, np.sqrt(np.sum(sds**2)) / 30)
     np.testing.assert_allclose(chosen.gaps.loc["valence"].iloc[0], [gap, *interval])
@@ -353,7 +355,9 @@ def test_a_human_rating_takes_the_estimates_place():
     table = pd.DataFrame(columns, ["a1", "b1", "c1"]).eval("valence_low = valence - 2")
     items = select(table.eval("valence_high = valence + 2"), OUTER, n="all").items
     assert items["valence"].to_dict() == {"a1": 2.5, "c1": 8}
-    assert items["probability"].tolist() == pytest.approx([1, stats.norm.cdf(1.5 / 2 * 1.6448536)])
+    assert items["probability"].tolist() == pytest.approx(
+        [1, stats.t.cdf(1.5 / 2 * stats.t.ppf(0.95, 8), 8)]
+    )
 
 
 def test_estimates_without_their_errors_get_a_notice(table):

@@ -63,6 +63,18 @@ def test_a_stray_cell_matters_only_in_a_column_that_is_used(table):
     assert items.loc["wé5", ["zipf", "code"]].tolist() == ["4..2", "007"]
 
 
+@pytest.mark.filterwarnings("ignore:.*summarise the table")
+def test_units_totals_and_capitals_change_nothing(table, tmp_path):
+    head, first, *rows = (tmp_path / "norms.csv").read_text(encoding="utf-8").splitlines()
+    first = first.replace("noun", "Noun").replace("verb", "VERB")
+    means = ",".join(f"{mean:.2f}" for mean in table.mean(numeric_only=True))
+    lines = [head, ",,,,(tag)", first, *rows, f"Mean,{means},"]
+    (tmp_path / "typed.csv").write_text("\n".join(lines), encoding="utf-8")
+    clean, typed = split_lists("norms.csv"), split_lists("typed.csv")
+    assert typed.items["list"].equals(clean.items["list"])
+    assert typed.summary.equals(clean.summary)
+
+
 def test_a_table_needs_no_words(table):
     table.to_csv("pictures.csv", index=False)
     assert list(split_lists("pictures.csv").items.columns) == ["list", *table.columns]

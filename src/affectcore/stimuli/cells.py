@@ -21,6 +21,17 @@ _RANGE = re.compile(rf"{_NUMBER}(?:\.\.|-|–|to){_NUMBER}")
 _HIGHEST_BOTTOM, _TOPS = 1, (1, 3, 4, 5, 6, 7, 9, 10, 100)
 
 
+def _beyond(distances: Floats) -> Floats:
+    """The chance that an error exceeds so many standard errors, in one direction.
+
+    Held-out errors are more peaked than normal ones and have longer tails. This is Student's t on
+    8 degrees of freedom, scaled to have the normal 90% interval.
+    """
+    t = np.minimum(distances, 1e6) * (1.859548 / 1.644854)
+    rest = 8 / (8 + t**2)
+    return 0.5 - t / np.sqrt(8 + t**2) * (1 + rest / 2 + 3 * rest**2 / 8 + 5 * rest**3 / 16) / 2
+
+
 @dataclass(frozen=True)
 class Range:
     """Its ends are included."""
@@ -71,8 +82,6 @@ class Range:
         inside = np.ones(len(rows))
         if variable.errors is None:
             return inside
-        from scipy.special import ndtr
-
         least, most = np.nanmin(variable.values), np.nanmax(variable.values)
         is_open = (
             self.low <= min(least, _HIGHEST_BOTTOM),
@@ -82,7 +91,7 @@ class Range:
         for side, errors in enumerate(variable.errors[:, rows]):
             if not is_open[side]:
                 unsure = errors > 0
-                inside[unsure] -= ndtr(-room[side][unsure] / errors[unsure])
+                inside[unsure] -= _beyond(room[side][unsure] / errors[unsure])
         return inside
 
 

@@ -18,7 +18,7 @@ from affectcore._runtime.outputs import PathLike
 from affectcore.io import Table, names, read_table
 from affectcore.io.numbers import is_label, is_number
 from affectcore.model.estimates import HIGH, HUMAN, LOW, Estimates
-from affectcore.ratings.placeholders import without_missing_codes
+from affectcore.ratings.placeholders import rated_rows, without_missing_codes
 from affectcore.words.dictionary import has_dictionary
 from affectcore.words.items import Items, linked_groups
 from affectcore.words.languages import language_code, tell_language
@@ -62,6 +62,18 @@ def _as_written(values: Floats) -> Floats:
         return values
     unit = 10.0 ** (6 - np.floor(np.log10(np.maximum(np.abs(values), 1 / _LARGEST))))
     return np.where(values == np.round(values), values, np.round(values * unit) / unit)
+
+
+def _categories(name: str, column: "pd.Series[Any]") -> Variable:
+    """Noun and noun are one category, under the commoner spelling, but A and a are two."""
+    codes, found = pd.factorize(column.astype(str).where(column.notna()))
+    texts = [text.strip() for text in found.tolist()]
+    keys = [names.plain(text) if len(text) > 1 else text for text in texts]
+    by_count = np.argsort(np.bincount(codes[codes >= 0]), kind="stable").tolist()
+    spellings = {keys[at]: texts[at] for at in by_count if texts[at] not in _NO_CATEGORY}
+    order = {key: float(number) for number, key in enumerate(sorted(spellings))}
+    numbers = np.array([*(order.get(key, np.nan) for key in keys), np.nan])
+    return Variable(name, numbers[codes], [spellings[key] for key in order])
 
 
 def _file_column(table: Table, position: int, is_needed: bool) -> "pd.Series[Any]":
@@ -117,7 +129,12 @@ def _from_file(
     if words is None:
         return frame
     heading = headings[words] if table.names[words] else "word"
-    return frame.set_axis(pd.Index(table.words(words).to_pandas(), name=heading))
+    spellings, numbers = table.words(words), frame.select_dtypes("number")
+    columns = {str(name): column.to_numpy(np.float64) for name, column in numbers.items()}
+    is_item = np.arange(len(frame)) < rated_rows(spellings, columns, table.source)
+    frame = frame.set_axis(pd.Index(spellings.to_pandas(), name=heading))
+    # A row with neither a word nor a number is a note, such as the columns' units.
+    return frame[is_item & ((frame.index != "") | numbers.notna().any(axis=1).to_numpy())]
 
 
 def _from_frame(table: pd.DataFrame, word_column: str | None) -> pd.DataFrame:
@@ -220,10 +237,7 @@ class Pool:
     def _read(self, name: str) -> Variable:
         values = self._numbers(name)
         if values is None:
-            column = self.frame[name]
-            codes, levels = pd.factorize(column.astype(str).where(column.notna()), sort=True)
-            codes[np.isin(codes, levels.get_indexer(pd.Index(_NO_CATEGORY)))] = -1
-            return Variable(name, np.where(codes < 0, np.nan, codes), levels.tolist())
+            return _categories(name, self.frame[name])
         parts = {
             end: self._numbers(name + end) for end in _COMPANIONS if name + end in self.columns
         }
