@@ -193,9 +193,8 @@ def exact() -> None:
             squares = ((items[match] - table[match].mean()) / table[match].std()) ** 2
             square_gap = np.ptp(squares.groupby(items["cell"]).mean(), axis=0).max() + 1e-9
             best = least_range(table, match, n, max(gap + 1e-9, MEAN_GAP), square_gap)
-            rows.append(
-                [f"{cells} x {size}", n, f"{gap:.3f}", f"{ours:.3f}", f"{best:.3f}" if best else "unsolved"]
-            )
+            figures = [f"{x:.3f}" if x is not None else "unsolved" for x in (gap, ours, best)]
+            rows.append([f"{cells} x {size}", n, *figures])
     print_table(["Cells x words", "Sets", "Gap in means", "Mean range", "The least possible"], rows)
 
 
@@ -228,7 +227,7 @@ def held_out() -> pd.DataFrame:
     """Warriner's words with their held-out estimates and their ratings. The fit is kept."""
     path = scratch("stimuli-held-out.parquet")
     if not path.exists():
-        ac.fit(WARRINER, GLOVE).held_out.to_parquet(path)
+        ac.fit(WARRINER, str(GLOVE)).held_out.to_parquet(path)
     return pd.read_parquet(path).join(pool()[["length", "zipf", "aoa"]], how="inner")
 
 
