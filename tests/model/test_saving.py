@@ -1,5 +1,6 @@
 import json
 import pickle
+import re
 import zipfile
 from pathlib import Path
 
@@ -90,3 +91,36 @@ def test_a_newer_format_says_to_upgrade(tmp_path):
         archive.writestr("model.json", json.dumps(head))
     with pytest.raises(ac.InputError, match="Upgrade"):
         ac.load_model(tmp_path / "new.model")
+
+
+def keys_in(node, is_data=False):
+    """Those of the JSON's objects, but for objects whose keys are the user's words or norms."""
+    if isinstance(node, list):
+        return {key for each in node for key in keys_in(each)}
+    if not isinstance(node, dict) or is_data:
+        return set()
+    return set(node).union(*(keys_in(v, k in ("scales", "matches", "table")) for k, v in node.items()))
+
+
+def test_the_manual_lists_exactly_the_keys_that_are_saved():
+    saved = set()
+    for path in (SAVED / f"format-{VERSION}").glob("*.model"):
+        fresh = ac.load_model(path).state()
+        for document in fresh, json.loads(zipfile.ZipFile(path).read("model.json")):
+            saved |= keys_in(document)
+    page = (Path(__file__).parents[2] / "docs/model-file.md").read_text()
+    rows = [line.split("|")[2] for line in page.splitlines() if line.startswith("|")]
+    listed = set(re.findall(r"`(\w+)`", " ".join(rows)))
+    assert saved - {"$array", "kind", "state", "spellings", "n_features_in_"} == listed
+
+
+@pytest.mark.parametrize("name", ["gp", "options"])
+def test_a_model_of_format_1_takes_any_level_and_is_saved_again(name, tmp_path):
+    model = ac.load_model(SAVED / f"format-1/{name}.model", SAVED / "vectors.txt")
+    words = ac.load_vectors(SAVED / "vectors.txt").words
+    model.save(tmp_path / "again.model")
+    assert ac.load_model(tmp_path / "again.model").predict(words).equals(model.predict(words))
+    wide, narrow = (model.predict(words, level=level) for level in (0.9, 0.5))
+    assert narrow["valence"].equals(wide["valence"])
+    assert (narrow["valence_low"] > wide["valence_low"]).all()
+    assert len(ac.explain(model, words[-1])) == 10

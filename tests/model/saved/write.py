@@ -30,6 +30,7 @@ cases["options"] = {
     "prior": table[25:],
     "covariates": extra,
     "match_spread": True,
+    "glosses": dict(zip(vectors.words[:45], vectors.words[5:], strict=True)),
 }
 
 folder = here / f"format-{VERSION}"
