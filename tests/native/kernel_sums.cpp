@@ -61,10 +61,17 @@ const Check products("the Gaussian process's kernel product", [](Run& run) {
   for (const size_t width : {0, 5}) {
     const Matrix places(kPoints, width, 3), weights(kPoints, width + 1, 4);
     std::vector<float> sums(weights.values.size());
+    // With coordinates, the first block only takes, and some of the other points only give.
+    std::vector<std::uint8_t> roles(kPoints, cosine::kGives | cosine::kTakes);
+    for (size_t i = 0; width && i < kPoints; ++i) {
+      if (i < cosine::kBlock || i % 4 == 0)
+        roles[i] = i < cosine::kBlock ? cosine::kTakes : cosine::kGives;
+    }
     cosine::kernel_product(run, {{first.data(), 1.5f}, {second.data(), 0.5f}}, places, weights,
-                           sums.data());
+                           roles.data(), sums.data());
     for (size_t i = 0; i < kPoints; i += 3) {
       const auto kernel = [&](size_t j) {
+        if (!(roles[i] & cosine::kTakes) || !(roles[j] & cosine::kGives)) return 0.0;
         const double views = 1.5 * dot(one[i], one[j]) + 0.5 * dot(two[i], two[j]) - 2;
         return i == j ? 0 : std::exp(views - squared_distance(places[i], places[j], width));
       };

@@ -14,6 +14,7 @@ def kernel_product(
     views: list[tuple[NDArray[np.int16], float]],
     coordinates: Float32s,
     weights: Float32s,
+    roles: NDArray[np.uint8],
     run: Run,
     /,
 ) -> Float32s: ...

@@ -41,7 +41,7 @@ class KMeansRegressor(MultiOutputMixin, ClusterRegressor):  # type: ignore[misc]
         count = cluster_count(self.n_clusters, len(vectors))
         self.centre_ = vectors.mean(axis=0, dtype=np.float64).astype(np.float32)
         self.vectors_ = directions(vectors, self.centre_)
-        self.labels_, self.centroids_ = _lloyd(self.vectors_, count, generator(self.random_state))
+        self.labels_, self.centroids_ = lloyd(self.vectors_, count, generator(self.random_state))
         self.cluster_means_ = cluster_means(self.labels_, ratings, len(self.centroids_))
         self.mean_ = ratings.mean(axis=0, keepdims=True)
         return self
@@ -56,10 +56,13 @@ class KMeansRegressor(MultiOutputMixin, ClusterRegressor):  # type: ignore[misc]
         return tags
 
 
-def _lloyd(vectors: Float32s, count: int, random: np.random.Generator) -> tuple[Indices, Float32s]:
+def lloyd(
+    vectors: Float32s, count: int, random: np.random.Generator, rounds: int = _MOST_ROUNDS
+) -> tuple[Indices, Float32s]:
+    """k-means by cosine: each row's cluster, and each cluster's sum."""
     centroids = vectors[random.choice(len(vectors), count, replace=False)]
     labels = np.full(len(vectors), -1)
-    for _ in range(_MOST_ROUNDS):
+    for _ in range(rounds):
         previous = labels
         used, labels = np.unique(nearest(vectors, centroids, k=1)[0][:, 0], return_inverse=True)
         centroids = membership(labels, len(used)) @ vectors

@@ -86,8 +86,10 @@ Array<std::int16_t> store_cosines(const Matrix& vectors, Run& run) {
 }
 
 Matrix kernel_product(const std::vector<std::pair<Array<std::int16_t>, float>>& given,
-                      const Matrix& coordinates, const Matrix& weights, Run& run) {
+                      const Matrix& coordinates, const Matrix& weights,
+                      const Array<std::uint8_t>& roles, Run& run) {
   const Rows columns = rows_of(weights), places = values_for(columns.count, coordinates);
+  require(static_cast<std::size_t>(roles.size()) == columns.count, "Each point needs a role.");
   std::vector<cosine::StoredView> views;
   for (const auto& [stored, gamma] : given) {
     require(static_cast<std::size_t>(stored.size()) == cosine::stored_size(columns.count),
@@ -98,7 +100,7 @@ Matrix kernel_product(const std::vector<std::pair<Array<std::int16_t>, float>>& 
   float* out = sums.mutable_data();
   {
     py::gil_scoped_release released;
-    cosine::kernel_product(run, views, places, columns, out);
+    cosine::kernel_product(run, views, places, columns, roles.data(), out);
   }
   return sums;
 }

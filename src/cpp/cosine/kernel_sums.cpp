@@ -97,7 +97,7 @@ void store_cosines(Run& run, Rows vectors, std::int16_t* stored) {
 }
 
 void kernel_product(Run& run, const std::vector<StoredView>& views, Rows coordinates, Rows weights,
-                    float* sums) {
+                    const std::uint8_t* roles, float* sums) {
   const std::size_t points = weights.count, blocks = block_count(points);
   std::vector<float> scales;
   float gamma = 0;
@@ -106,6 +106,15 @@ void kernel_product(Run& run, const std::vector<StoredView>& views, Rows coordin
     gamma += view.gamma;
   }
   Stage stage(coordinates, weights, gamma, 1);
+  std::vector<std::uint8_t> block_roles(blocks);
+  for (std::size_t point = 0; point < points; ++point) {
+    block_roles[point / kBlock] |= roles[point];
+    if (roles[point] & kGives) continue;
+    for (std::size_t k = 0; k < weights.dim; ++k) stage.weights.at(point, k) = 0;
+  }
+  const auto reaches = [&](std::size_t from, std::size_t to) {
+    return (block_roles[from] & kGives) && (block_roles[to] & kTakes);
+  };
   std::vector<Runs> parts(std::min(kParts, ceil_div(blocks, 2)), Runs(0, 0));
 
   parallel_for(run, parts.size(), [&](std::size_t part, std::size_t) {
@@ -118,6 +127,7 @@ void kernel_product(Run& run, const std::vector<StoredView>& views, Rows coordin
     const Exponents tile{nullptr, 0, tiles.data(), scales.data(), views.size()};
     for (std::size_t row = part; row < blocks; row += parts.size()) {
       for (std::size_t column = row; column < blocks; ++column) {
+        if (!reaches(row, column) && !reaches(column, row)) continue;
         for (std::size_t view = 0; view < views.size(); ++view) {
           tiles[view] = views[view].cosines + tile_start(blocks, row, column);
         }
@@ -133,7 +143,9 @@ void kernel_product(Run& run, const std::vector<StoredView>& views, Rows coordin
     std::transform(total, parts[0].block(blocks), parts[part].block(0), total, std::plus<>());
   }
   for (std::size_t point = 0; point < points; ++point) {
-    for (std::size_t k = 0; k < weights.dim; ++k) *sums++ = parts[0].at(point, k);
+    for (std::size_t k = 0; k < weights.dim; ++k) {
+      *sums++ = roles[point] & kTakes ? parts[0].at(point, k) : 0;
+    }
   }
 }
 

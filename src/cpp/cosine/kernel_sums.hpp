@@ -21,9 +21,13 @@ struct StoredView {
   float gamma;
 };
 
-// sums[i] = the sum over j other than i of kernel(i, j) weights[j]. The same for any threads.
+// What a point does in a product: it gives its weights, takes a sum, or both.
+enum Role : std::uint8_t { kGives = 1, kTakes = 2 };
+
+// sums[i] = the sum over j other than i of kernel(i, j) weights[j], where i takes and j gives;
+// other sums are zero. Blocks of points without a role cost nothing. The same for any threads.
 void kernel_product(Run& run, const std::vector<StoredView>& views, Rows coordinates, Rows weights,
-                    float* sums);
+                    const std::uint8_t* roles, float* sums);
 
 // A fitted process. The first stage has no coordinates; its sums are those of the second.
 struct TwoStages {

@@ -11,13 +11,15 @@ from affectcore._runtime.arrays import Float32s, Floats, Indices, Mask
 from affectcore._runtime.errors import InputError
 from affectcore._runtime.progress import task
 from affectcore._runtime.resources import new_run, require_memory
-from affectcore._runtime.threads import threaded
+from affectcore._runtime.threads import serial_blas, threaded
 from affectcore.estimators.gp.points import Points
-from affectcore.numerics.similarity import cosine_similarity
-from affectcore.numerics.tall_products import in_bands, symmetric_inner
+from affectcore.estimators.kmeans import lloyd
+from affectcore.graph.clusters import membership
+from affectcore.numerics.tall_products import in_bands, symmetric_inner, times
 
 # A pass over the matrix costs n squared, so more points repay a better preconditioner.
 _POINTS_PER_LANDMARK, _LANDMARKS = 36, (192, 768)
+_LANDMARK_ROUNDS = 3
 # A residual of this share of the noise's SD leaves held-out r unchanged to three decimals.
 _TOLERANCE = 0.07
 _MOST_ITERATIONS = 500
@@ -33,78 +35,102 @@ class Kernel(NamedTuple):
 class Gram:
     """The cosines among `points`, kept for any number of kernels, norms and folds."""
 
-    def __init__(self, points: Points) -> None:
+    @serial_blas()
+    def __init__(self, points: Points, folds: Indices | None = None) -> None:
         require_memory(
             len(points.widths) * len(points) ** 2,
             f"A Gaussian process on {len(points):,} ratings",
             "Use --method ridge, or GPRegressor with a lower max_exact.",
         )
         self.points, self._evidence = points, points.evidence.astype(float)
+        # With each fold's points side by side, a product passes over the tiles of one held out.
+        self._order = np.arange(len(points)) if folds is None else np.argsort(folds, kind="stable")
         with task("Comparing the rated words") as report:
-            self._stored = [_core.cosine.store_cosines(v, new_run(report)) for v in points.views]
+            ordered = (view[self._order] for view in points.views)
+            self._stored = [_core.cosine.store_cosines(v, new_run(report)) for v in ordered]
+
+        # As landmarks, the means of clusters catch more of the kernel than single points do.
         count = min(np.clip(len(points) // _POINTS_PER_LANDMARK, *_LANDMARKS), len(points))
-        self._landmarks = np.random.default_rng(0).choice(len(points), count, replace=False)
-        self._to_landmarks = [cosine_similarity(v, v[self._landmarks]) - 1 for v in points.views]
+        labels, _ = lloyd(points.units, count, np.random.default_rng(0), _LANDMARK_ROUNDS)
+        members = membership(labels, labels.max() + 1)
+        self._averaging = (members / np.bincount(labels)[:, None]).astype(np.float32).tocsr()
+        landmarks = [self._averaging @ view for view in points.views]
+        pairs = zip(points.views, landmarks, strict=True)
+        self._to_landmarks = [times(view, own.T) - 1 for view, own in pairs]
+        self._among_landmarks = [own @ own.T - 1 for own in landmarks]
 
     def plain(self, gammas: Floats) -> Kernel:
         return Kernel(gammas, np.empty((len(self.points), 0), np.float32))
 
-    def among_others(self, kernel: Kernel, weights: Floats) -> Floats:
-        """The exponential part of the kernel matrix, without its diagonal, times `weights`."""
-        views = list(zip(self._stored, kernel.gammas.tolist(), strict=True))
-        sums = _core.cosine.kernel_product(
-            views, kernel.coordinates, weights.astype(np.float32), new_run()
-        )
-        return np.asarray(sums, dtype=np.float64)
+    def among_others(self, kernel: Kernel, weights: Floats, giving: Mask, taking: Mask) -> Floats:
+        """The exponential part of the kernel matrix, without its diagonal, times `weights`.
 
-    def product(self, kernel: Kernel, weights: Floats) -> Floats:
-        """The kernel matrix times `weights`."""
-        evidence = self._evidence
-        linear: Floats = evidence @ (evidence.T @ weights)
-        return self.among_others(kernel, weights) + linear + weights
+        Only the weights of the rows `giving` count, and only the rows `taking` get a sum.
+        """
+        views, order = list(zip(self._stored, kernel.gammas.tolist(), strict=True)), self._order
+        roles = (giving + 2 * taking).astype(np.uint8)
+        given = kernel.coordinates[order], weights[order].astype(np.float32), roles[order]
+        sums = np.empty(weights.shape)
+        sums[order] = _core.cosine.kernel_product(views, *given, new_run())
+        return sums
+
+    def product(self, kernel: Kernel, weights: Floats, giving: Mask, taking: Mask) -> Floats:
+        """The kernel matrix times `weights`, which are zero outside `giving`, for rows `taking`."""
+        linear: Floats = self._evidence @ (self._evidence.T @ weights)
+        return self.among_others(kernel, weights, giving, taking) + linear + weights
 
     def solve(
         self, kernel: Kernel, noise: Floats, targets: Floats, given: Mask, finer: float = 1
     ) -> Floats:
         """(K + noise)^-1 targets, each column on its `given` rows alone. Others get zero."""
+        rows = np.asarray(given.any(axis=1))
 
         def product(weights: Floats) -> Floats:
-            return (self.product(kernel, weights) + noise * weights) * given
+            return (self.product(kernel, weights, rows, rows) + noise * weights) * given
 
         levels = np.sum(noise, axis=0, where=given) / np.maximum(given.sum(axis=0), 1)
         tolerances = _TOLERANCE / finer * np.sqrt(np.minimum(levels, 0.5))
-        precondition = self._preconditioner(kernel, levels, given)
+        precondition = self._preconditioner(kernel, levels, given, np.flatnonzero(rows))
         return _conjugate_gradients(product, precondition, targets * given, tolerances)
 
-    def _sketch(self, kernel: Kernel) -> Float32s:
-        """Rows whose dot products approximate the kernel, by Nystrom's method."""
-        places, landmarks = kernel.coordinates, self._landmarks
-        squares = np.sum(places**2, axis=1, keepdims=True)
-        ones = np.ones_like(squares)
-        left = np.hstack([2 * places, -squares, -ones])
-        right = np.hstack([places, ones, squares])[landmarks].T
+    def _sketch(self, kernel: Kernel, rows: Indices) -> Float32s:
+        """For `rows`, vectors whose dot products approximate the kernel, by Nystrom's method."""
+        gammas, theirs = kernel.gammas.tolist(), self._averaging @ kernel.coordinates
 
-        def columns(band: slice | Indices) -> Float32s:
-            exponent: Float32s = left[band] @ right
-            for gamma, cosines in zip(kernel.gammas.tolist(), self._to_landmarks, strict=True):
-                exponent += gamma * cosines[band]
+        def to_landmarks(places: Float32s, cosines: list[Float32s]) -> Float32s:
+            left = np.column_stack(
+                [2 * places, -np.sum(places**2, axis=1), np.ones_like(cosines[0][:, 0])]
+            )
+            exponent: Float32s = left @ right
+            for gamma, view in zip(gammas, cosines, strict=True):
+                exponent += gamma * view
             return np.exp(np.maximum(exponent, -30, out=exponent), out=exponent)
 
-        among = columns(landmarks).astype(float) + 1e-3 * np.eye(len(landmarks))
+        right = np.vstack([theirs.T, np.ones(len(theirs)), -np.sum(theirs**2, axis=1)], dtype="f4")
+        among = to_landmarks(theirs, self._among_landmarks).astype(float)
+        among.flat[:: len(among) + 1] *= 1.001
         root = linalg.lapack.dtrtri(linalg.cholesky(among))[0].astype(np.float32)
-        sketch = np.empty((len(places), len(root) + self._evidence.shape[1]), np.float32)
-        in_bands(len(places), lambda b: np.matmul(columns(b), root, out=sketch[b, : len(root)]))
-        sketch[:, len(root) :] = self._evidence
+        sketch = np.empty((len(rows), len(root) + self._evidence.shape[1]), np.float32)
+        sketch[:, len(root) :] = self._evidence[rows]
+
+        def fill(band: slice) -> None:
+            cosines = [view[rows[band]] for view in self._to_landmarks]
+            values = to_landmarks(kernel.coordinates[rows[band]], cosines)
+            # The root is triangular, so its left half needs only the left half of the values.
+            half = len(root) // 2
+            np.matmul(values[:, :half], root[:half, :half], out=sketch[band, :half])
+            np.matmul(values, root[:, half:], out=sketch[band, half : len(root)])
+
+        in_bands(len(rows), fill)
         return sketch
 
     def _preconditioner(
-        self, kernel: Kernel, noise: Floats, given: Mask
+        self, kernel: Kernel, noise: Floats, given: Mask, rows: Indices
     ) -> Callable[[Floats], Floats]:
         """For each column, the inverse of the sketched matrix plus its noise, by Woodbury."""
-        sketch, rows = self._sketch(kernel), np.asarray(given.any(axis=1))
-        sketch[~rows] = 0
+        sketch, given = self._sketch(kernel, rows), given[rows]
         inner = symmetric_inner(sketch, sketch).astype(float)
-        explained = (inner.trace() - np.sum(self._evidence[rows] ** 2)) / rows.sum()
+        explained = (inner.trace() - np.sum(self._evidence[rows] ** 2)) / len(rows)
         # The last term keeps float32's rounding from making the inverse indefinite.
         rest = noise + max(1 - explained, 0) + 1e-5 * np.linalg.norm(inner)
         alike: dict[tuple[float, bytes], list[int]] = {}
@@ -112,7 +138,7 @@ class Gram:
             alike.setdefault((rest[column], own.tobytes()), []).append(column)
 
         def factor(columns: list[int]) -> Floats:
-            absent = sketch[rows & ~given[:, columns[0]]]
+            absent = sketch[~given[:, columns[0]]]
             own = inner - absent.T @ absent if len(absent) else inner.copy()
             own.flat[:: len(own) + 1] += rest[columns[0]]
             return np.linalg.cholesky(own)
@@ -120,10 +146,11 @@ class Gram:
         factors = list(zip(alike.values(), threaded(factor, alike.values()), strict=True))
 
         def precondition(residual: Floats) -> Floats:
-            along = (residual.T.astype(np.float32) @ sketch).T
+            own, result = residual[rows], np.zeros_like(residual)
+            along = (own.T.astype(np.float32) @ sketch).T
             for columns, lower in factors:
                 along[:, columns] = linalg.lapack.dpotrs(lower.T, along[:, columns])[0]
-            result: Floats = (residual - sketch @ along) * given / rest
+            result[rows] = (own - sketch @ along) * given / rest
             return result
 
         return precondition

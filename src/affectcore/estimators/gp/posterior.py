@@ -64,8 +64,12 @@ class Posterior:
             new_run(),
         )
         sums += queries.evidence @ (fitted.evidence.T @ self.second_weights)
+        return self.unscaled(sums, masses)
+
+    def unscaled(self, sums: Floats | Float32s, masses: Floats | Float32s) -> tuple[Floats, Floats]:
+        """From the second stage's sums, and from a column of masses if the SD is wanted."""
         std = np.ones(sums.shape)
-        if with_std:
+        if masses.shape[1]:
             variance = np.interp(density(masses), self.densities, self.posterior_variances)
             std = self.spread * self.amplitude * np.sqrt(variance + self.noise)
         return self.mean + self.spread * sums, std

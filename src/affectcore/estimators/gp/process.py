@@ -30,8 +30,11 @@ def _variance_curve(densities: Floats, precisions: Floats, noise: Floats) -> tup
 
 def fit_process(
     gram: Gram, ratings: Floats, raters: Floats, rows: Mask, tuned: Hyperparameters, seed: int
-) -> Posterior:
-    """Fit to the ratings of `rows`, among which NaN is an empty cell. No other rating is read."""
+) -> tuple[Posterior, Floats, Floats]:
+    """Fit to the ratings of `rows`, among which NaN is an empty cell. No other rating is read.
+
+    Also gives the other rows' estimates and SDs, which the stored cosines make nearly free.
+    """
     count, norms = ratings.shape
     mean, spread, gammas, levels = tuned
     given = rows[:, None] & np.isfinite(ratings)
@@ -56,17 +59,19 @@ def fit_process(
 
     has_gaps = not given[rows].all()
     members = np.hstack([rows[:, None], given[:, : norms * has_gaps]]).astype(float)
-    densities = density(gram.among_others(gram.plain(gammas * MASS_GAMMA / gammas.sum()), members))
+    peaked, everyone = gram.plain(gammas * MASS_GAMMA / gammas.sum()), np.ones(count, dtype=bool)
+    masses = gram.among_others(peaked, members, rows, everyone)
+    densities = density(masses)
     curve = _variance_curve(densities[rows, 0], precisions[rows], usual[rows])
     variances = np.interp(densities[:, has_gaps:], *curve) + noise
-    left_out = targets - first * variances
-    if has_gaps:
-        left_out = np.where(given, left_out, gram.product(plain, first))
+    predicted = gram.product(plain, first, rows, ~np.asarray(given.all(axis=1)))
+    left_out = np.where(given, targets - first * variances, predicted)
 
     stretch = np.sqrt(_SEPARATION / np.sqrt(norms))
     coordinates = (stretch * left_out).astype(np.float32)
     second = gram.solve(Kernel(gammas, coordinates), noise, targets, given)
-    return Posterior(
+    sums = gram.product(Kernel(gammas, coordinates), second, rows, ~rows)
+    posterior = Posterior(
         gammas=gammas,
         noise=levels,
         row_noise=(noise * given).astype(np.float32),
@@ -80,6 +85,7 @@ def fit_process(
         densities=curve[0],
         posterior_variances=curve[1],
     )
+    return posterior, *posterior.unscaled(sums[~rows], masses[~rows, :1])
 
 
 @serial_blas()

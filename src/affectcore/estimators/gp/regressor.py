@@ -131,18 +131,21 @@ class GPRegressor(MultiOutputMixin, Regressor):  # type: ignore[misc]
         homes = region_of(points.units, self.region_centres_)
         self.processes_ = []
         for region, rows in enumerate(self.regions_):
-            gram = Gram(members_of(vars(self), region))
+            gram = Gram(members_of(vars(self), region), None if folds is None else folds[rows])
             held = [] if folds is None else [folds == f for f in np.unique(folds[homes == region])]
             held += [np.zeros(len(points), dtype=bool)] * whole
             fits = self._processes(gram, ratings[rows], counts[rows], [~h[rows] for h in held])
             with closing(fits):
-                for out, fit in zip(
-                    tracked(held, "Fitting the Gaussian process"), fits, strict=True
-                ):
-                    if (asked := out & (homes == region)).any():
-                        estimates[asked], std[asked] = fit.predict(gram.points, points[asked], True)
-                    else:
-                        self.processes_.append(fit.state())
+                steps = zip(tracked(held, "Fitting the Gaussian process"), fits, strict=True)
+                for out, (posterior, *others) in steps:
+                    if not (asked := out & (homes == region)).any():
+                        self.processes_.append(posterior.state())
+                    elif len(rows) == len(points):
+                        estimates[asked], std[asked] = others
+                    else:  # A region need not hold all the words that it serves.
+                        estimates[asked], std[asked] = posterior.predict(
+                            gram.points, points[asked], True
+                        )
         return estimates, std
 
     def rating_weights(self, row: ArrayLike, without: int | None = None) -> Floats:
@@ -189,7 +192,7 @@ class GPRegressor(MultiOutputMixin, Regressor):  # type: ignore[misc]
 
     def _processes(
         self, gram: Gram, ratings: Floats, raters: Floats, trainings: list[Mask]
-    ) -> Generator[Posterior]:
+    ) -> Generator[tuple[Posterior, Floats, Floats]]:
         """One for each set of training rows. Later ones are tuned while earlier ones are solved."""
         seed = self.random_state
         tuned = threaded(lambda rows: tune(gram.points, ratings, rows, seed), trainings)
