@@ -91,7 +91,7 @@ def few():
     for prior in "auto", None:
         for count in 10, 20, 50, 100:
             results = []
-            for seed in range(30):
+            for seed in range(3000 // (count + 10)):
                 drawn = warriner.sample(count + 500, random_state=seed)
                 model, new = ac.fit(drawn[:count], prior=prior), drawn[count:]
                 table, (r, low, high) = (

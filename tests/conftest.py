@@ -14,8 +14,21 @@ SHARED = Path(os.environ.get("AFFECTCORE_SHARED", Path(__file__).parents[2] / "s
 
 
 @pytest.fixture(autouse=True)
-def private_cache(tmp_path_factory, monkeypatch):
-    monkeypatch.setenv("AFFECTCORE_CACHE", str(tmp_path_factory.mktemp("cache")))
+def private_cache(tmp_path_factory, monkeypatch, word_tables):
+    cache = tmp_path_factory.mktemp("cache")
+    (cache / "words").symlink_to(word_tables)
+    monkeypatch.setenv("AFFECTCORE_CACHE", str(cache))
+
+
+@pytest.fixture(scope="session", autouse=True)
+def word_tables(request, tmp_path_factory):
+    """The languages' tables take seconds to make, so all tests and runs share them."""
+    kept = getattr(request.config, "cache", None)
+    cache = kept.mkdir("affectcore") if kept else tmp_path_factory.mktemp("words")
+    (cache / "words").mkdir(exist_ok=True)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("AFFECTCORE_CACHE", str(cache))
+        yield cache / "words"
 
 
 @pytest.fixture(scope="session")

@@ -25,7 +25,13 @@ from .numerics.similarity import cosine_similarity as cosine_similarity
 from .numerics.similarity import nearest as nearest
 from .ratings import read_ratings as read_ratings
 from .ratings import read_words as read_words
+from .ratings.aggregation import aggregate as aggregate
+from .ratings.study import Study as Study
 from .report import write_report as write_report
+from .stimuli.lists import split_lists as split_lists
+from .stimuli.lookup import lookup as lookup
+from .stimuli.results import Selection as Selection
+from .stimuli.selection import select as select
 from .text import SentimentClassifier as SentimentClassifier
 from .text import TextScorer as TextScorer
 from .text import TextTransformer as TextTransformer

@@ -47,8 +47,10 @@ def test_kernel_sums_match_a_dense_reference(seed):
     first /= np.sqrt(count)
 
     expected = dense_kernel(points, points, gammas, places, places) - np.eye(count)
-    product = Gram(points).among_others(Kernel(gammas, places), second)
-    np.testing.assert_allclose(product, expected @ second, atol=1e-3)
+    folds = rng.integers(3, size=count)
+    for giving, taking in (folds >= 0, folds >= 0), (folds > 0, folds > 0), (folds > 0, folds == 0):
+        product = Gram(points, folds).among_others(Kernel(gammas, places), second, giving, taking)
+        np.testing.assert_allclose(product, expected * np.outer(taking, giving) @ second, atol=1e-3)
 
     offsets, members = rng.normal(size=(70, norms)) / 3, np.ones((count, 1))
     model = points.units, gammas.sum(), first, places, second, members, 2

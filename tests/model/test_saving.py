@@ -99,7 +99,9 @@ def keys_in(node, is_data=False):
         return {key for each in node for key in keys_in(each)}
     if not isinstance(node, dict) or is_data:
         return set()
-    return set(node).union(*(keys_in(v, k in ("scales", "matches", "table")) for k, v in node.items()))
+    return set(node).union(
+        *(keys_in(v, k in ("scales", "matches", "table")) for k, v in node.items())
+    )
 
 
 def test_the_manual_lists_exactly_the_keys_that_are_saved():

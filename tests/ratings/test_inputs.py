@@ -7,7 +7,6 @@ import pytest
 
 from affectcore import InputError, read_ratings
 from affectcore.ratings import as_ratings
-from affectcore.ratings.columns import norm_columns
 
 pytestmark = pytest.mark.filterwarnings("ignore::affectcore.Notice")
 
@@ -107,10 +106,6 @@ def test_a_named_column_is_a_norm_and_keeps_its_sds():
     ratings = as_ratings(table, columns=["a_sd", "v"])
     assert (list(ratings.means), list(ratings.sds)) == (["a_sd", "v"], ["v"])
     assert as_ratings(table).roles == "Words: word; norms: v, a; SDs: v_sd, a_sd."
-
-
-def test_norm_columns():
-    assert norm_columns(table_of(["v", "v_low", "v_high", "v_human", "a_low"])) == ["v", "a_low"]
 
 
 @pytest.fixture

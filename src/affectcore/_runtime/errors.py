@@ -10,11 +10,28 @@ from types import FrameType
 
 
 class InputError(ValueError):
-    """A file, table or argument cannot be used. The message names the cause and the remedy."""
+    """A file, table or argument cannot be used. The message names the cause and the remedy.
+
+    Examples
+    --------
+    >>> import affectcore as ac
+    >>> try:
+    ...     ac.read_ratings("glasgow", columns="colour")
+    ... except ac.InputError as error:
+    ...     "colour" in str(error)
+    True
+    """
 
 
 class Notice(UserWarning):
-    """Something about the input that the user should know; the result still stands."""
+    """Something about the input that the user should know; the result still stands.
+
+    Examples
+    --------
+    >>> import warnings
+    >>> with warnings.catch_warnings(action="ignore", category=Notice):
+    ...     warnings.warn("This is not shown.", Notice)
+    """
 
 
 def notify(message: str) -> None:

@@ -51,7 +51,7 @@ def described(words: list[str] | None, given: dict[str, Any]) -> str:
 
 def rounded(table: "pd.DataFrame", model: "NormModel") -> "pd.DataFrame":
     """Four decimals, or more for a narrow scale. Human ratings stay as they were given."""
-    from affectcore.model.estimates import HIGH, LOW
+    from affectcore.ratings.columns import HIGH, LOW
 
     return table.round(
         {

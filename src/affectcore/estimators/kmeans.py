@@ -25,8 +25,26 @@ _MOST_ROUNDS = 30
 class KMeansRegressor(MultiOutputMixin, ClusterRegressor):  # type: ignore[misc]
     """Clusters the rated words by cosine; a new word gets the mean of the nearest centroid's words.
 
-    `n_clusters` defaults to a tenth of the words, up to 1,000. Clusters that lose all their words
-    are dropped. Ratings play no part in the clustering, so one serves every column of `y`.
+    Clusters that lose all their words are dropped. Ratings play no part in the clustering, so one
+    serves every column of `y`.
+
+    Parameters
+    ----------
+    n_clusters : int, optional
+        The default is a tenth of the words, up to 1,000.
+    random_state : int
+        Seeds the first centroids.
+
+    Attributes
+    ----------
+    labels_, cluster_means_
+        Each rated word's cluster, and each cluster's mean rating.
+
+    Examples
+    --------
+    >>> X, y = [[1, 0], [2, 0.1], [0, 1], [0.1, 2]], [2, 4, 6, 8]
+    >>> KMeansRegressor(2).fit(X, y).predict([[3, 0]]).tolist()
+    [3.0]
     """
 
     saved = ("centre_", "centroids_", "cluster_means_", "mean_", "labels_", "vectors_")

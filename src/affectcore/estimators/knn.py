@@ -13,7 +13,19 @@ from affectcore.estimators.prediction import neighbours
 
 
 class KNNRegressor(MultiOutputMixin, Regressor):  # type: ignore[misc]
-    """The mean rating of the `k` nearest rows by cosine. A zero vector gets the overall mean."""
+    """The mean rating of the `k` nearest rows by cosine. A zero vector gets the overall mean.
+
+    Parameters
+    ----------
+    k : int
+        How many neighbours to average.
+
+    Examples
+    --------
+    >>> X, y = [[1, 0], [2, 0.1], [0, 1], [0.1, 2]], [2, 4, 6, 8]
+    >>> KNNRegressor(k=2).fit(X, y).predict([[3, 0]]).tolist()
+    [3.0]
+    """
 
     saved: ClassVar[tuple[str, ...]] = ("k", "vectors_", "ratings_")
 

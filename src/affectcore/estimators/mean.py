@@ -10,7 +10,19 @@ from affectcore.estimators.prediction import require_finite
 
 
 class MeanRegressor(LinearRegressor):
-    """Gives every word the mean training rating, `intercept_`."""
+    """Gives every word the mean training rating, `intercept_`.
+
+    Attributes
+    ----------
+    intercept_
+        The mean of each norm.
+
+    Examples
+    --------
+    >>> X, y = [[1, 0], [2, 0.1], [0, 1], [0.1, 2]], [2, 4, 6, 8]
+    >>> MeanRegressor().fit(X, y).predict([[3, 0]]).tolist()
+    [5.0]
+    """
 
     def _solve(self, sample: Sample) -> dict[str, Any]:
         require_finite(np.array([sample.X.min(), sample.X.max()]))

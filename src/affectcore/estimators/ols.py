@@ -14,6 +14,16 @@ class OLSRegressor(LinearRegressor):
 
     Where many solutions fit equally well, as with duplicate columns or fewer rows than columns,
     `coef_` is the shortest.
+
+    Attributes
+    ----------
+    coef_, intercept_
+        The plane, with one entry for each norm if y has several columns.
+
+    Examples
+    --------
+    >>> OLSRegressor().fit([[0], [1], [2]], [1, 3, 5]).coef_.round(6).tolist()
+    [2.0]
     """
 
     def _solve(self, sample: Sample) -> dict[str, Any]:

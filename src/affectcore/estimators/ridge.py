@@ -22,8 +22,23 @@ _LAPACK_BLOCK = 32
 class RidgeRegressor(LinearRegressor):
     """Minimises |y - Xb - intercept|^2 + alpha |b|^2.
 
-    Unless `alpha` is given, each norm gets the penalty with the least generalised cross-validation
-    error on its training rows. `alpha_` holds the penalties that were used.
+    Parameters
+    ----------
+    alpha : float, optional
+        The penalty. By default each norm gets the one with the least generalised cross-validation
+        error on its training rows.
+
+    Attributes
+    ----------
+    coef_, intercept_
+        The plane, with one entry for each norm if y has several columns.
+    alpha_
+        The penalties that were used.
+
+    Examples
+    --------
+    >>> RidgeRegressor(alpha=2).fit([[0], [1], [2]], [1, 3, 5]).coef_.round(6).tolist()
+    [1.0]
     """
 
     saved: ClassVar[tuple[str, ...]] = (*LinearRegressor.saved, "alpha_")

@@ -43,6 +43,15 @@ class StepwiseRegressor(LinearRegressor):
         The final model's.
     path_
         The list of steps. With a 2-D y, each attribute has one such entry per norm.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> rng = np.random.default_rng(0)
+    >>> X = rng.normal(size=(200, 4))
+    >>> model = StepwiseRegressor(k=10).fit(X, X[:, 1] + rng.normal(size=200))
+    >>> model.support_.tolist()
+    [False, True, False, False]
     """
 
     saved: ClassVar[tuple[str, ...]] = (*LinearRegressor.saved, "support_", "aic_", "scale")

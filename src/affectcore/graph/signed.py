@@ -86,6 +86,21 @@ def signed_laplacian(W: Any, normalized: bool = True) -> sparse.csr_array | spar
     """D - W, or I - D^-1/2 W D^-1/2 if `normalized`, where D holds the row sums of |W|.
 
     A node without edges has a row of zeros in both, as in SciPy's unsigned `laplacian`.
+
+    Parameters
+    ----------
+    W : square matrix, sparse or dense
+        Symmetric signed weights.
+    normalized : bool
+
+    Returns
+    -------
+    sparse matrix
+
+    Examples
+    --------
+    >>> signed_laplacian([[0, -2], [-2, 0]], normalized=False).toarray().tolist()
+    [[2.0, 2.0], [2.0, 2.0]]
     """
     laplacian = laplacian_of(as_graph(W), normalized)
     return sparse.csr_matrix(laplacian) if isinstance(W, sparse.spmatrix) else laplacian

@@ -50,7 +50,9 @@ def audit(
 
     Examples
     --------
-    >>> ac.audit("ratings.csv", "vectors.bin", method="ridge").columns.tolist()
+    >>> import affectcore as ac
+    >>> ratings = ac.read_ratings("glasgow", ["valence", "arousal"])[:150]
+    >>> ac.audit(ratings, "spelling", method="ridge").columns.tolist()
     ['norm', 'human', 'estimate', 'low', 'high', 'surprise']
     """
     settings = Settings.of(locals())

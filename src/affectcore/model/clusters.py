@@ -86,7 +86,9 @@ def list_clusters(
 
     Examples
     --------
-    >>> model = ac.fit("ratings.csv", "vectors.bin", method="kmeans")
+    >>> import affectcore as ac
+    >>> ratings = ac.read_ratings("glasgow", ["valence", "arousal"])[:150]
+    >>> model = ac.fit(ratings, "spelling", method="kmeans")
     >>> ac.list_clusters(model).columns.tolist()
     ['norm', 'cluster', 'mean', 'size', 'words']
     """

@@ -7,9 +7,8 @@ import numpy as np
 import pandas as pd
 
 from affectcore._runtime.arrays import Floats
+from affectcore.ratings.columns import HIGH, HUMAN, LOW
 from affectcore.words.items import Items
-
-LOW, HIGH, HUMAN = "_low", "_high", "_human"
 
 
 @dataclass(frozen=True, eq=False)

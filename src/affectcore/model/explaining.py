@@ -32,7 +32,9 @@ def explain(model: NormModel, word: str, k: int = 10) -> pd.DataFrame:
 
     Examples
     --------
-    >>> len(ac.explain(ac.fit("ratings.csv", "vectors.bin"), "problem", k=5))
+    >>> import affectcore as ac
+    >>> ratings = ac.read_ratings("glasgow", ["valence", "arousal"])[:150]
+    >>> len(ac.explain(ac.fit(ratings, "spelling"), "problem", k=5))
     5
     """
     if not isinstance(model, NormModel) or not isinstance(word, str):

@@ -151,9 +151,11 @@ def fit(
 
     Examples
     --------
-    >>> model = ac.fit("ratings.csv", "vectors.bin", scale=(1, 9))
-    >>> bool(model.scores.loc["valence", "r"] > 0.8)
-    True
+    >>> import affectcore as ac
+    >>> ratings = ac.read_ratings("glasgow", ["valence", "arousal"])[:150]
+    >>> model = ac.fit(ratings, "spelling", scale=(1, 9))
+    >>> model.scores["n"].tolist()
+    [150, 150]
     """
     settings = Settings.of(locals())
     return fit_model(settings.read(ratings), settings)
@@ -236,7 +238,9 @@ def extend(
 
     Examples
     --------
-    >>> ac.extend("ratings.csv", "vectors.bin", ["morning"], columns="valence").columns.tolist()
+    >>> import affectcore as ac
+    >>> ratings = ac.read_ratings("glasgow", ["valence", "arousal"])[:150]
+    >>> ac.extend(ratings, "spelling", ["morning"], columns="valence").columns.tolist()
     ['valence', 'valence_low', 'valence_high', 'valence_human']
     """
     settings = Settings.of(locals())

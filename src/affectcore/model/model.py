@@ -62,7 +62,9 @@ class NormModel:
 
     Examples
     --------
-    >>> model = ac.fit("ratings.csv", "vectors.bin")
+    >>> import affectcore as ac
+    >>> ratings = ac.read_ratings("glasgow", ["valence", "arousal"])[:150]
+    >>> model = ac.fit(ratings, "spelling")
     >>> model.predict(["morning"]).columns.tolist()[:3]
     ['valence', 'valence_low', 'valence_high']
     """
@@ -345,8 +347,12 @@ def load_model(path: PathLike, vectors: object = None) -> NormModel:
 
     Examples
     --------
-    >>> ac.fit("ratings.csv", "vectors.bin", method="ridge").save("my.model")
-    >>> ac.load_model("my.model").norms
+    >>> import affectcore as ac
+    >>> ratings = ac.read_ratings("glasgow", ["valence", "arousal"])[:150]
+    >>> from tempfile import TemporaryDirectory
+    >>> with TemporaryDirectory() as folder:
+    ...     ac.fit(ratings, "spelling").save(f"{folder}/my.model")
+    ...     ac.load_model(f"{folder}/my.model").norms
     ['valence', 'arousal']
     """
     with read_archive(path) as content:

@@ -48,8 +48,10 @@ def suggest(
 
     Examples
     --------
-    >>> len(ac.suggest("ratings.csv", "vectors.bin", n=20))
-    20
+    >>> import affectcore as ac
+    >>> ratings = ac.read_ratings("glasgow", ["valence", "arousal"])[:150]
+    >>> len(ac.suggest(ratings, "spelling", n=2, words=["dog", "dogged", "cat", "zebra"]))
+    2
     """
     n = whole_number("The number of words", n)
     language = language and language_code(language)

@@ -1,7 +1,6 @@
 """Which vectors serve: those that were given, or the defaults for the languages."""
 
 from collections.abc import Iterator
-from statistics import median
 
 from affectcore._runtime.errors import InputError
 from affectcore.features.glosses import Glosses
@@ -12,8 +11,6 @@ from affectcore.vectors.defaults import DEFINITIONS, ENGLISH, MULTILINGUAL, SENT
 from affectcore.words.glosses import GlossesLike, read_glosses
 from affectcore.words.items import Items
 from affectcore.words.languages import same_language, tell_language
-
-_WORDS_IN_A_SENTENCE = 5
 
 
 def _specs(vectors: object) -> list[object]:
@@ -37,12 +34,11 @@ def _default_views(rated: Items, language: str | None, best: bool) -> Iterator[V
             "with ratings_language= (--ratings-language), as in en, es or sw."
         )
     is_english = {rated.language, language or rated.language} == {"en"}
-    are_sentences = median(len(s.split()) for s in rated.bases or [""]) >= _WORDS_IN_A_SENTENCE
-    english = SENTENCES if are_sentences else ENGLISH
+    english = SENTENCES if rated.are_sentences else ENGLISH
     yield View.of(open_source(english if is_english else MULTILINGUAL))
     if best and is_english:
         yield View.of(open_source(MULTILINGUAL))
-        if not are_sentences:
+        if not rated.are_sentences:
             yield Glosses("WordNet's definitions", DEFINITIONS, _source=open_source(DEFINITIONS))
     elif best and same_language(rated.language, language):
         yield View.of(Spelling())

@@ -18,7 +18,23 @@ def _rows(vectors: ArrayLike) -> Float32s:
 
 
 def cosine_similarity(a: ArrayLike, b: ArrayLike | None = None) -> Float32s:
-    """The cosine of every row of `a` with every row of `b`, or of `a`. Zero vectors give 0."""
+    """The cosine of every row of `a` with every row of `b`. Zero vectors give 0.
+
+    Parameters
+    ----------
+    a : array of shape (n, dimensions)
+    b : array of shape (m, dimensions), optional
+        The default is `a`.
+
+    Returns
+    -------
+    ndarray of shape (n, m)
+
+    Examples
+    --------
+    >>> cosine_similarity([[1, 0], [0, 2]], [[3, 0]]).tolist()
+    [[1.0], [0.0]]
+    """
     first, second = _rows(a), None if b is None else _rows(b)
     width = len(first if second is None else second)
     require_memory(
@@ -33,10 +49,27 @@ def cosine_similarity(a: ArrayLike, b: ArrayLike | None = None) -> Float32s:
 def nearest(
     queries: ArrayLike, corpus: ArrayLike | None = None, k: int = 10
 ) -> tuple[Indices, Float32s]:
-    """The indices and cosines of each query's `k` nearest rows: exact, best first, ties by index.
+    """Find each query's nearest rows by cosine: exact, best first, and ties by index.
 
-    Without a corpus, a query's neighbours are the other queries. A zero vector has no neighbours
-    and is nobody's. Where fewer than `k` exist, the index is -1 and the similarity NaN.
+    A zero vector has no neighbours and is nobody's.
+
+    Parameters
+    ----------
+    queries : array of shape (n, dimensions)
+    corpus : array of shape (m, dimensions), optional
+        Without it, a query's neighbours are the other queries.
+    k : int
+        How many to find.
+
+    Returns
+    -------
+    indices, cosines : ndarray of shape (n, k)
+        Where fewer than `k` exist, the index is -1 and the cosine NaN.
+
+    Examples
+    --------
+    >>> nearest([[1, 0], [0, 1], [2, 0.1]], k=1)[0].tolist()
+    [[2], [2], [0]]
     """
     k = whole_number("k", k)
     first, second = _rows(queries), None if corpus is None else _rows(corpus)

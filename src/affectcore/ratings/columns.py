@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
 
 from affectcore._runtime.arrays import Floats
 from affectcore.io.names import RATERS, name_parts
@@ -35,13 +34,6 @@ _TALLY = re.compile(
     r"|length|len|n?(lett|syll?)(ers|ables)?|n?phon(emes)?|neighbou?r\w*)\b"
 )
 _MOST_LISTED = 12
-
-
-def norm_columns(table: pd.DataFrame) -> list[str]:
-    """The columns that are norms, not the interval or the human rating beside an estimate."""
-    names = [str(name) for name in table.columns]
-    companions = {name + suffix for name in names for suffix in (LOW, HIGH, HUMAN)}
-    return [name for name in names if name not in companions]
 
 
 @dataclass

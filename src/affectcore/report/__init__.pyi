@@ -9,6 +9,10 @@ from .plots import plot_circumplex as plot_circumplex
 from .plots import plot_contamination as plot_contamination
 from .plots import plot_estimates as plot_estimates
 from .plots import plot_frequency as plot_frequency
+from .raters import plot_raters as plot_raters
+from .stimuli import plot_stimuli as plot_stimuli
 from .texts import plot_accuracy as plot_accuracy
+from .texts import plot_arc as plot_arc
 from .texts import plot_comparison as plot_comparison
 from .texts import plot_explanation as plot_explanation
+from .texts import plot_groups as plot_groups

@@ -20,10 +20,32 @@ _MARKERS = "osD^vPX"
 def plot_cluster(
     model: NormModel, word: str, norm: str | None = None, *, count: int = 30
 ) -> Figure:
-    """`count` rated words, from `word`'s cluster and nearest to it, with their ratings.
+    """Draw rated words from one word's cluster and nearest to it, with their ratings.
 
     The axes are those words' first two principal components. Signed clustering shows as close
-    words in different colours. `norm` defaults to the model's first.
+    words in different colours.
+
+    Parameters
+    ----------
+    model : NormModel
+        Fitted by sncut, ncut or kmeans.
+    word : str
+        A rated word.
+    norm : str, optional
+        The default is the model's first.
+    count : int
+        How many words to draw.
+
+    Returns
+    -------
+    matplotlib.figure.Figure
+
+    Examples
+    --------
+    >>> import affectcore as ac
+    >>> ratings = ac.read_ratings("glasgow", ["valence", "arousal"])[:150]
+    >>> len(plot_cluster(ac.fit(ratings, "spelling", method="kmeans"), "abbey", count=8).axes)
+    1
     """
     clustering = Clustering.of(model, model.norms[0] if norm is None else norm)
     row = clustering.row(word)

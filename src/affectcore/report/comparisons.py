@@ -12,7 +12,26 @@ _MARKERS = "os^vDP<>X"
 
 
 def plot_methods(result: Evaluation, norm: str | None = None) -> Figure:
-    """Each method's held-out r, with its 95% interval."""
+    """Each method's held-out r, with its 95% interval.
+
+    Parameters
+    ----------
+    result : Evaluation
+    norm : str, optional
+        The default is a panel for each norm.
+
+    Returns
+    -------
+    matplotlib.figure.Figure
+
+    Examples
+    --------
+    >>> import affectcore as ac
+    >>> ratings = ac.read_ratings("glasgow", ["valence", "arousal"])[:150]
+    >>> result = ac.cross_validate(ratings, "spelling", ["knn", "mean"], learning_curve=[30])
+    >>> len(plot_methods(result).axes)
+    2
+    """
     norms = chosen_norms(list(result.scores.index.unique("norm")), norm)
     count = len(result.scores.index.unique("method"))
     figure, axes = panels(len(norms), height=1.0 + 0.25 * count)
@@ -28,7 +47,27 @@ def plot_methods(result: Evaluation, norm: str | None = None) -> Figure:
 
 
 def plot_learning_curve(result: Evaluation, norm: str | None = None, measure: str = "r") -> Figure:
-    """Held-out "r" or "rmse" against the number of ratings, as in Sedoc et al.'s Figure 2."""
+    """Held-out "r" or "rmse" against the number of ratings, as in Sedoc et al.'s Figure 2.
+
+    Parameters
+    ----------
+    result : Evaluation
+    norm : str, optional
+        The default is a panel for each norm.
+    measure : {"r", "rmse"}
+
+    Returns
+    -------
+    matplotlib.figure.Figure
+
+    Examples
+    --------
+    >>> import affectcore as ac
+    >>> ratings = ac.read_ratings("glasgow", ["valence", "arousal"])[:150]
+    >>> result = ac.cross_validate(ratings, "spelling", ["knn", "mean"], learning_curve=[30])
+    >>> len(plot_learning_curve(result).axes)
+    2
+    """
     curves = result.table("learning_curve").reset_index()
     norms = chosen_norms(list(curves["norm"].unique()), norm)
     figure, axes = panels(len(norms))

@@ -72,7 +72,24 @@ def _unbroken(text: str) -> str:
 
 
 def render_report(result: Validation | Evaluation) -> str:
-    """The report on what `validate` or `cross_validate` returned, as HTML."""
+    """The report on what `validate` or `cross_validate` returned, as HTML.
+
+    Parameters
+    ----------
+    result : Validation or Evaluation
+
+    Returns
+    -------
+    str
+
+    Examples
+    --------
+    >>> import affectcore as ac
+    >>> ratings = ac.read_ratings("glasgow", ["valence", "arousal"])[:150]
+    >>> result = ac.validate(ac.fit(ratings, "spelling", method="knn"))
+    >>> render_report(result).startswith("<!DOCTYPE html>")
+    True
+    """
     checked = result.validation() if isinstance(result, Evaluation) else result
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader("affectcore.report", "."),
@@ -96,6 +113,22 @@ def render_report(result: Validation | Evaluation) -> str:
 
 
 def write_report(result: Validation | Evaluation, path: PathLike) -> None:
-    """Write the report on what `validate` or `cross_validate` returned."""
+    """Write the report on what `validate` or `cross_validate` returned.
+
+    Parameters
+    ----------
+    result : Validation or Evaluation
+    path : path
+        An HTML file, which needs no script and no network to be read.
+
+    Examples
+    --------
+    >>> import affectcore as ac
+    >>> ratings = ac.read_ratings("glasgow", ["valence", "arousal"])[:150]
+    >>> result = ac.validate(ac.fit(ratings, "spelling", method="knn"))
+    >>> from tempfile import TemporaryDirectory
+    >>> with TemporaryDirectory() as folder:
+    ...     write_report(result, f"{folder}/report.html")
+    """
     with replacing(path) as temporary:
         temporary.write_text(render_report(result), encoding="utf-8", errors="replace")

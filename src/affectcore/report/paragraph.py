@@ -227,7 +227,25 @@ def _software() -> str:
 
 
 def methods_paragraph(result: Validation | Evaluation) -> tuple[str, list[str]]:
-    """The paragraph, and the references that go with it."""
+    """Describe what was done, for the methods section of a paper.
+
+    Parameters
+    ----------
+    result : Validation or Evaluation
+
+    Returns
+    -------
+    paragraph : str
+    references : list of str
+
+    Examples
+    --------
+    >>> import affectcore as ac
+    >>> ratings = ac.read_ratings("glasgow", ["valence", "arousal"])[:150]
+    >>> result = ac.validate(ac.fit(ratings, "spelling", method="knn"))
+    >>> methods_paragraph(result)[0][:32]
+    'Estimates of valence and arousal'
+    """
     validation = result.validation() if isinstance(result, Evaluation) else result
     provenance, norms = validation.provenance, listed(list(validation.pairs))
     sentences = []

@@ -50,7 +50,26 @@ def _note(panel: Axes, text: str) -> None:
 
 
 def plot_estimates(result: Validation, norm: str | None = None) -> Figure:
-    """Ratings against estimates, with the mean rating in each band of the estimates."""
+    """Ratings against estimates, with the mean rating in each band of the estimates.
+
+    Parameters
+    ----------
+    result : Validation
+    norm : str, optional
+        The default is a panel for each norm.
+
+    Returns
+    -------
+    matplotlib.figure.Figure
+
+    Examples
+    --------
+    >>> import affectcore as ac
+    >>> ratings = ac.read_ratings("glasgow", ["valence", "arousal"])[:150]
+    >>> result = ac.validate(ac.fit(ratings, "spelling", method="knn"))
+    >>> len(plot_estimates(result).axes)
+    2
+    """
     bands = _rows_by_norm(result, "calibration", norm)
     figure, axes = panels(len(bands), margin=MARGIN)
     for panel, (name, band) in zip(axes, bands.items(), strict=True):
@@ -77,7 +96,28 @@ def circumplex_norms(result: Validation) -> tuple[str, str] | None:
 def plot_circumplex(
     result: Validation, norms: tuple[str, str] | None = None, side: str | None = None
 ) -> Figure:
-    """Arousal against valence, or any two `norms`, for the "human" and the "estimate" `side`."""
+    """Arousal against valence, among the ratings and among the estimates.
+
+    Parameters
+    ----------
+    result : Validation
+    norms : (str, str), optional
+        Any two other norms.
+    side : {"human", "estimate"}, optional
+        The default is a panel for each.
+
+    Returns
+    -------
+    matplotlib.figure.Figure
+
+    Examples
+    --------
+    >>> import affectcore as ac
+    >>> ratings = ac.read_ratings("glasgow", ["valence", "arousal"])[:150]
+    >>> result = ac.validate(ac.fit(ratings, "spelling", method="knn"))
+    >>> len(plot_circumplex(result).axes)
+    2
+    """
     if (norms := norms or circumplex_norms(result)) is None:
         raise InputError("The circumplex needs valence and arousal, or two norms named in `norms`.")
     for name in norms:
@@ -98,7 +138,26 @@ def plot_circumplex(
 
 
 def plot_contamination(result: Validation, norm: str | None = None) -> Figure:
-    """The estimates' minus the ratings' correlation with each variable, and its 95% interval."""
+    """The estimates' minus the ratings' correlation with each variable, and its 95% interval.
+
+    Parameters
+    ----------
+    result : Validation
+    norm : str, optional
+        The default is a panel for each norm.
+
+    Returns
+    -------
+    matplotlib.figure.Figure
+
+    Examples
+    --------
+    >>> import affectcore as ac
+    >>> ratings = ac.read_ratings("glasgow", ["valence", "arousal"])[:150]
+    >>> result = ac.validate(ac.fit(ratings, "spelling", method="knn"))
+    >>> len(plot_contamination(result).axes)
+    2
+    """
     tables = _rows_by_norm(result, "contamination", norm)
     bounds = result.contamination[["difference_low", "difference_high"]]
     reach = 1.08 * max(bounds.abs().to_numpy().max(), 0.05)
@@ -120,7 +179,26 @@ def plot_contamination(result: Validation, norm: str | None = None) -> Figure:
 
 
 def plot_frequency(result: Validation, norm: str | None = None) -> Figure:
-    """RMSE in each band of word frequency, with its 95% interval."""
+    """RMSE in each band of word frequency, with its 95% interval.
+
+    Parameters
+    ----------
+    result : Validation
+    norm : str, optional
+        The default is a panel for each norm.
+
+    Returns
+    -------
+    matplotlib.figure.Figure
+
+    Examples
+    --------
+    >>> import affectcore as ac
+    >>> ratings = ac.read_ratings("glasgow", ["valence", "arousal"])[:150]
+    >>> result = ac.validate(ac.fit(ratings, "spelling", method="knn"))
+    >>> len(plot_frequency(result).axes)
+    2
+    """
     tables = _rows_by_norm(result, "by_frequency", norm)
     figure, axes = panels(len(tables), height=2.3, margin=MARGIN)
     for panel, (name, table) in zip(axes, tables.items(), strict=True):
@@ -134,7 +212,26 @@ def plot_frequency(result: Validation, norm: str | None = None) -> Figure:
 
 
 def plot_calibration(result: Validation, norm: str | None = None) -> Figure:
-    """The intervals' coverage in each band of the estimates and of word frequency."""
+    """The intervals' coverage in each band of the estimates and of word frequency.
+
+    Parameters
+    ----------
+    result : Validation
+    norm : str, optional
+        The default is a panel for each norm.
+
+    Returns
+    -------
+    matplotlib.figure.Figure
+
+    Examples
+    --------
+    >>> import affectcore as ac
+    >>> ratings = ac.read_ratings("glasgow", ["valence", "arousal"])[:150]
+    >>> result = ac.validate(ac.fit(ratings, "spelling", method="knn"))
+    >>> len(plot_calibration(result).axes)
+    2
+    """
     norms = chosen_norms(list(result.table("coverage").index), norm)
     kinds = [("by estimate", result.calibration, BLUE, "o", -0.1)]
     if not result.by_frequency.empty:

@@ -93,7 +93,9 @@ def validate(
 
     Examples
     --------
-    >>> model = ac.fit("ratings.csv", "vectors.bin", method="ridge")
+    >>> import affectcore as ac
+    >>> ratings = ac.read_ratings("glasgow", ["valence", "arousal"])[:150]
+    >>> model = ac.fit(ratings, "spelling", method="ridge")
     >>> ac.validate(model).scores.index.tolist()
     ['valence', 'arousal']
     """

@@ -237,7 +237,9 @@ def cross_validate(
 
     Examples
     --------
-    >>> result = ac.cross_validate("ratings.csv", "vectors.bin", ["ridge", "knn"], folds=5)
+    >>> import affectcore as ac
+    >>> ratings = ac.read_ratings("glasgow", ["valence", "arousal"])[:150]
+    >>> result = ac.cross_validate(ratings, "spelling", ["ridge", "knn"], folds=5)
     >>> result.scores.index.names
     FrozenList(['method', 'norm'])
     """

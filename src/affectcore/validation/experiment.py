@@ -143,8 +143,11 @@ def split_half(
 
     Examples
     --------
-    >>> int(ac.split_half("ratings.csv", "vectors.bin").scores.loc["valence", "terms"]) > 0
-    True
+    >>> import affectcore as ac
+    >>> ratings = ac.read_ratings("glasgow", ["valence", "arousal"])[:150]
+    >>> others = ac.read_ratings("glasgow", ["dominance", "concreteness"])
+    >>> ac.split_half(ratings, ac.Vectors(others.index, others)).scores.index.tolist()
+    ['valence', 'arousal']
     """
     settings = replace(Settings.of(locals()), prior=None)
     training = prepare(settings.read(ratings), settings)
@@ -201,8 +204,10 @@ def combine_estimates(
 
     Examples
     --------
-    >>> held = ac.cross_validate("ratings.csv", "vectors.bin", ["knn", "ridge"]).predictions
-    >>> len(ac.combine_estimates({"knn": held["knn"], "ridge": held["ridge"]}, "ratings.csv"))
+    >>> import affectcore as ac
+    >>> ratings = ac.read_ratings("glasgow", ["valence", "arousal"])[:150]
+    >>> held = ac.cross_validate(ratings, "spelling", ["knn", "ridge"]).predictions
+    >>> len(ac.combine_estimates({"knn": held["knn"], "ridge": held["ridge"]}, ratings))
     4
     """
     if not isinstance(estimates, Mapping) or len(estimates) < 2:

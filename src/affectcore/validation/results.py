@@ -100,7 +100,9 @@ class Validation(Result):
 
     Examples
     --------
-    >>> result = ac.validate(ac.fit("ratings.csv", "vectors.bin", method="ridge"))
+    >>> import affectcore as ac
+    >>> ratings = ac.read_ratings("glasgow", ["valence", "arousal"])[:150]
+    >>> result = ac.validate(ac.fit(ratings, "spelling", method="ridge"))
     >>> result.verdict[0].topic
     'In short'
     """
@@ -165,8 +167,10 @@ class Evaluation(Result):
 
     Examples
     --------
-    >>> ac.cross_validate("ratings.csv", "vectors.bin", ["ridge", "mean"]).best
-    'ridge'
+    >>> import affectcore as ac
+    >>> ratings = ac.read_ratings("glasgow", ["valence", "arousal"])[:150]
+    >>> ac.cross_validate(ratings, "spelling", ["ridge", "mean"]).scores.shape
+    (4, 7)
     """
 
     scores: pd.DataFrame

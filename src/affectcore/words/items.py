@@ -18,6 +18,7 @@ from affectcore.words.spelling import TURKIC, FoldedIndex, lower, plain, split_s
 
 # The languages in which a capital makes another word: Sucht is a noun, and sucht a verb.
 _CAPITAL_NOUNS = ("de", "lb")
+_WORDS_IN_A_SENTENCE = 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,6 +71,11 @@ class Items:
     @cached_property
     def scripts(self) -> NDArray[np.object_]:
         return scripts_of(self.bases)
+
+    @cached_property
+    def are_sentences(self) -> bool:
+        """Whether most of the items are longer than any ordinary phrase."""
+        return 2 * sum(len(base.split()) >= _WORDS_IN_A_SENTENCE for base in self.bases) > len(self)
 
     @cached_property
     def families(self) -> Indices:

@@ -8,6 +8,7 @@ import pandas as pd
 import affectcore as ac
 from affectcore.estimators.methods import METHODS
 from affectcore.model.archive import VERSION
+from affectcore.ratings import as_ratings
 from affectcore.words.frequencies import frequent_words
 
 here = Path(__file__).parent
@@ -27,7 +28,7 @@ extra = pd.Series(rng.normal(size=45), vectors.words[:45], name="extra")
 cases = {method: {"method": method} for method in METHODS}
 cases["options"] = {
     "evidence": extra,
-    "prior": table[25:],
+    "prior": as_ratings(table[25:], language="es"),
     "covariates": extra,
     "match_spread": True,
     "glosses": dict(zip(vectors.words[:45], vectors.words[5:], strict=True)),

@@ -46,6 +46,7 @@ class GPRegressor(MultiOutputMixin, Regressor):  # type: ignore[misc]
 
     Examples
     --------
+    >>> import numpy as np
     >>> X = np.random.default_rng(0).normal(size=(300, 5))
     >>> process = GPRegressor().fit(X[:200], X[:200, 0])
     >>> estimates, std = process.predict(X[200:], return_std=True)

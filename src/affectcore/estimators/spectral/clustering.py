@@ -14,16 +14,34 @@ class SignedSpectralClustering(ClusterMixin, BaseEstimator):  # type: ignore[mis
     """Clusters with strong positive edges inside them and the negative edges between them.
 
     `fit` takes a symmetric matrix of signed weights, sparse or dense, and makes exactly
-    `n_clusters` clusters. `eigen_tol` bounds each eigenvector's residual, as a share of the largest
-    eigenvalue used.
+    `n_clusters` clusters.
 
-    Attributes:
-        labels_: Each node's cluster, numbered in order of first appearance.
-        cut_: The signed normalised cut of those clusters; lower is better.
-        eigenvalues_: The lowest eigenvalues of the normalised Laplacian of the nodes with edges.
-        residuals_: |L v - eigenvalue v| for each of them.
-        isolated_: Which nodes have no edge. They join the largest cluster, unless too few other
-            nodes exist to make up `n_clusters`.
+    Parameters
+    ----------
+    n_clusters : int
+    eigen_tol : float
+        Bounds each eigenvector's residual, as a share of the largest eigenvalue used.
+    random_state : int
+        Seeds the eigensolver.
+
+    Attributes
+    ----------
+    labels_
+        Each node's cluster, numbered in order of first appearance.
+    cut_
+        The signed normalised cut of those clusters; lower is better.
+    eigenvalues_, residuals_
+        The lowest eigenvalues of the normalised Laplacian of the nodes with edges, and
+        |L v - eigenvalue v| for each.
+    isolated_
+        Which nodes have no edge. They join the largest cluster, unless too few other nodes exist
+        to make up `n_clusters`.
+
+    Examples
+    --------
+    >>> W = [[0, 1, -1, 0], [1, 0, 0, -1], [-1, 0, 0, 1], [0, -1, 1, 0]]
+    >>> SignedSpectralClustering(n_clusters=2).fit(W).labels_.tolist()
+    [0, 0, 1, 1]
     """
 
     def __init__(

@@ -30,21 +30,40 @@ class SignedSpectralRegressor(ClusterRegressor):
 
     Neighbours are joined with the weight cos * (1 + beta t t'), where t is the standardised rating.
 
-    Args:
-        n_clusters: By default a tenth of the rated words, up to 1,000.
-        beta_plus, beta_minus: Beta where the two t have the same sign, and opposite signs. None
-            chooses by a grid search on the training words. With both 0 this is plain spectral
-            clustering, and one clustering serves every column of `y`.
-        n_neighbors: How many nearest words each word is joined to.
-        variant: With "guided", vectors are centred, an unrated word's t comes from a ridge
-            regression, and its estimate is the average of the means of the clusters that attract
-            it. With "paper", its t is 0 and it takes the mean of one cluster.
+    Parameters
+    ----------
+    n_clusters : int, optional
+        By default a tenth of the rated words, up to 1,000.
+    beta_plus, beta_minus : float, optional
+        Beta where the two t have the same sign, and opposite signs. None chooses by a grid search
+        on the training words. With both 0 this is plain spectral clustering, and one clustering
+        serves every column of `y`.
+    n_neighbors : int
+        How many nearest words each word is joined to.
+    variant : {"guided", "paper"}
+        With "guided", vectors are centred, an unrated word's t comes from a ridge regression, and
+        its estimate is the average of the means of the clusters that attract it. With "paper", its
+        t is 0 and it takes the mean of one cluster.
+    random_state : int
+        Seeds the eigensolver and the search.
 
-    Attributes:
-        labels_, cluster_means_: Each rated word's cluster, and each cluster's mean rating.
-        beta_plus_, beta_minus_: The betas used.
-        cut_: The signed normalised cut.
-        unrated_estimates_: The cluster mean of each word that `fit` was given as `unrated`.
+    Attributes
+    ----------
+    labels_, cluster_means_
+        Each rated word's cluster, and each cluster's mean rating.
+    beta_plus_, beta_minus_
+        The betas used.
+    cut_
+        The signed normalised cut.
+    unrated_estimates_
+        The cluster mean of each word that `fit` was given as `unrated`.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> X = np.random.default_rng(0).normal(size=(100, 5))
+    >>> SignedSpectralRegressor().fit(X, X[:, 0]).cluster_means_.shape
+    (10,)
     """
 
     saved = (
