@@ -113,3 +113,13 @@ def test_breakdown(command):
         "breakdown", "norms.csv", "pas good dog", "--negators", "pas", "--neutral", 4, 7.5
     )
     assert result.stdout == "word,negated,value,count,contribution\ngood,true,2,1,-3\n"
+
+
+def test_scoring_imports_no_library_that_is_slow_to_load():
+    arguments = ["-X", "importtime", "-m", "affectcore", "score", "norms.csv", "texts.csv"]
+    result = subprocess.run(
+        [sys.executable, *arguments], capture_output=True, text=True, check=True
+    )
+    imported = {line.rpartition("|")[2].strip() for line in result.stderr.splitlines()}
+    assert "pandas" in imported
+    assert not imported & {"sklearn", "matplotlib", "onnxruntime", "scipy.stats"}

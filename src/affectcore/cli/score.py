@@ -172,6 +172,7 @@ def _with_shared_options(command: Callable[..., None]) -> Callable[..., None]:
     return gathering
 
 
+@_with_shared_options
 def score(
     scoring: Scoring,
     reading: Reading,
@@ -212,6 +213,7 @@ def score(
     say(totals)
 
 
+@_with_shared_options
 def arc(
     scoring: Scoring,
     reading: Reading,
@@ -244,6 +246,7 @@ def arc(
     say(f"Scored {len(windows):,} windows of {size:,} tokens, in a text of {tokens:,}.")
 
 
+@_with_shared_options
 def compare(
     scoring: Scoring,
     reading: Reading,
@@ -292,6 +295,7 @@ def compare(
         print(result.words.head(_SHOWN_WORDS).round(4).to_string())
 
 
+@_with_shared_options
 def breakdown(
     scoring: Scoring,
     norms: NormsSource,
@@ -319,4 +323,4 @@ def breakdown(
     say(f"Mean {name}: {mean:.3f}. The contributions add up to its distance from {midpoint:g}.")
 
 
-COMMANDS = tuple(map(_with_shared_options, (score, arc, compare, breakdown)))
+COMMANDS = (score, arc, compare, breakdown)

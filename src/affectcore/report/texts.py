@@ -188,7 +188,7 @@ def plot_arc(arc: pd.DataFrame, columns: str | Sequence[str] | None = None) -> F
         panel.fill_between(arc.index, mean, scores, color=BLUE, alpha=0.12, linewidth=0)
         panel.plot(arc.index, scores, color=BLUE, linewidth=1.5)
         if scores.nunique() > 1:
-            for row, above in ((scores.argmax(), True), (scores.argmin(), False)):
+            for row, above in ((int(scores.argmax()), True), (int(scores.argmin()), False)):
                 _quote(panel, arc.index[row], scores.iloc[row], arc["middle"].iloc[row], above)
         panel.set_xlim(0, 1)
         panel.margins(y=0.18)
@@ -201,13 +201,13 @@ def plot_arc(arc: pd.DataFrame, columns: str | Sequence[str] | None = None) -> F
 def _over_time(panel: Axes, periods: pd.PeriodIndex, ends: Floats) -> None:
     times, (mean, low, high) = periods.to_timestamp().to_numpy(), ends
     # A period without texts breaks the line.
-    gaps = np.flatnonzero(np.diff(periods.asi8) > 1) + 1  # type: ignore[attr-defined]
-    broken = np.insert(times, gaps, times[gaps]), *np.insert(ends, gaps, np.nan, axis=1)
+    gaps = np.flatnonzero(np.diff(periods.asi8) > 1) + 1
+    across, broken = np.insert(times, gaps, times[gaps]), np.insert(ends, gaps, np.nan, axis=1)
     if len(times) > _MOST_ERROR_BARS:
-        panel.fill_between(broken[0], *broken[2:], color=BLUE, alpha=0.18, linewidth=0)
+        panel.fill_between(across, broken[1], broken[2], color=BLUE, alpha=0.18, linewidth=0)
     else:
         panel.vlines(times, low, high, color=BLUE, alpha=0.6)
-    panel.plot(*broken[:2], color=BLUE, linewidth=1.2)
+    panel.plot(across, broken[0], color=BLUE, linewidth=1.2)
     panel.plot(times, mean, "o", color=BLUE, markersize=2 if len(times) > _MOST_ERROR_BARS else 4)
     if (
         widths := (high - low)[high > low]

@@ -1,8 +1,8 @@
-"""Scoring, explaining and classifying texts with norms.
+"""Scoring, comparing and classifying texts with norms.
 
-`sources` turns any norms into one table, `recipe` applies the options to it, and `lexicon` hands
-it to the C++ core, which tokenises and looks up the `batches` of a `TextScorer`. `corpus` streams
-texts from files.
+`sources` turns any norms into one table, and `recipe` applies the options to it. A `TextScorer`
+then has `lexicon` look up words in the C++ core, or `whole` estimate sentences. From their
+`matches` come `arcs`, `groups` and `comparisons`. `corpus`, `units` and `files` stream files.
 """
 
 import lazy_loader

@@ -174,7 +174,7 @@ def _contributions(
     """`sizes` counts the texts or authors of the two groups."""
     tally = tally.astype({"word": object})  # pandas cannot merge two empty columns of str.
     sides = [
-        tally[tally["group"] == name].assign(share=lambda side, n=size: side["weight"] / n)
+        tally.assign(share=tally["weight"] / size)[tally["group"] == name]
         for name, size in sizes.items()
     ]
     both = sides[0].merge(sides[1], how="outer", on=_WORD)

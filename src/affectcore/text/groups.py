@@ -154,7 +154,7 @@ def by_group(cells: Moments) -> tuple[Moments, pd.DataFrame]:
 def group_table(cells: Moments, scales: dict[str, Scale], name: object) -> pd.DataFrame:
     """A row per group, in the order of time, of numbers, or else of first appearance."""
     units, counts = by_group(cells)
-    columns = {}
+    columns: dict[str, Floats] = {}
     for norm, mean, margin in zip(scales, units.means.T, units.margins.T, strict=True):
         low, high = scales[norm].around(mean, margin)
         columns |= {norm: mean, norm + LOW: low, norm + HIGH: high}

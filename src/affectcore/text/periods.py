@@ -2,6 +2,7 @@
 
 import re
 import warnings
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -67,7 +68,9 @@ class Calendar:
             self._settle_order(cells)
         # Abbreviations such as PDT name no single zone, so those times stay as they are written.
         local = cells.str.replace(r" (UTC|[A-Z]{2,3}T)\b", " +0000", regex=True)
-        read = partial(pd.to_datetime, dayfirst=bool(self._day_first), utc=True, errors="coerce")
+        read: Callable[..., pd.Series[Any]] = partial(
+            pd.to_datetime, dayfirst=bool(self._day_first), utc=True, errors="coerce"
+        )
         with warnings.catch_warnings(action="ignore", category=UserWarning):
             times = read(
                 local, format=_TWITTER if re.match(r"\w{3} \w{3} \d\d \d\d:", first) else None

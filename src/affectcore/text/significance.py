@@ -9,7 +9,8 @@ import numpy as np
 import pandas as pd
 from scipy import special
 
-from affectcore.validation.statistics import ALPHA, holm, pearson
+from affectcore.numerics.correlation import pearson
+from affectcore.validation.statistics import ALPHA, holm
 
 
 class Sample(NamedTuple):

@@ -128,7 +128,7 @@ def _from_table(
         rows = rows[~_have_meaning(found.items[rows])]
         values[rows] = found.rating[rows]
     table = _unmarked(pd.DataFrame(values, given.values.index, found.norms))
-    return Norms(_by_precedence(table, is_rated.any(axis=1)), scales, language)
+    return Norms(_by_precedence(table, np.asarray(is_rated.any(axis=1))), scales, language)
 
 
 def as_norms(
