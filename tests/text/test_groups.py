@@ -146,6 +146,11 @@ def test_authors_give_the_paired_test_or_welchs_on_their_means(scorer, table, pa
     assert result.words["contribution"].sum() == pytest.approx(result.difference)
 
 
+def test_groups_may_be_true_and_false(scorer):
+    result = scorer.compare(["bad", "good", "dog"], by=np.array([False, True, True]))
+    assert (result.difference, result.words["contribution"].sum()) == pytest.approx((-5.5, -5.5))
+
+
 def test_intervals_hold_when_some_authors_are_in_both_groups():
     from affectcore.text.significance import Sample, all_pairs
 

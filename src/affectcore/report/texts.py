@@ -121,7 +121,7 @@ def plot_comparison(comparison: Comparison, top: int = 30) -> Figure:
     }
     keys = zip(words["value"] > comparison.reference, words["shift"] > 0, strict=True)
     figure, panel = _word_bars(words, [kinds[key][0] for key in keys], 1.5)
-    pair = comparison.groups.loc[list(comparison.pair)]
+    pair = comparison.groups.reindex(comparison.pair)
     means = [f"{name!s:.20} {mean:.2f}" for name, mean in pair["mean"].items()]
     label(
         panel,
@@ -179,6 +179,8 @@ def plot_arc(arc: pd.DataFrame, columns: str | Sequence[str] | None = None) -> F
     >>> scorer = ac.TextScorer({"good": 8, "bad": 2})
     >>> figure = plot_arc(scorer.arc("Good, good. Bad, bad.", window=2))
     """
+    if not set(ARC_COLUMNS) <= set(arc.columns):
+        raise InputError("plot_arc takes the table that TextScorer.arc gives.")
     norms = _chosen([name for name in arc.columns if name not in ARC_COLUMNS], columns)
     figure, axes = panels(len(norms), width=7.2, height=2.3, across=1 + (len(norms) > 4))
     window = arc["end"].iloc[0] - arc["start"].iloc[0] + 1
@@ -209,9 +211,8 @@ def _over_time(panel: Axes, periods: pd.PeriodIndex, ends: Floats) -> None:
         panel.vlines(times, low, high, color=BLUE, alpha=0.6)
     panel.plot(across, broken[0], color=BLUE, linewidth=1.2)
     panel.plot(times, mean, "o", color=BLUE, markersize=2 if len(times) > _MOST_ERROR_BARS else 4)
-    if (
-        widths := (high - low)[high > low]
-    ).size:  # A period of two texts must not flatten the rest.
+    # The wide interval of a period with two texts must not flatten the rest.
+    if (widths := (high - low)[high > low]).size:
         reach, (bottom, top) = 1.5 * np.median(widths), panel.get_ylim()
         panel.set_ylim(max(bottom, np.nanmin(mean) - reach), min(top, np.nanmax(mean) + reach))
     locator = AutoDateLocator(minticks=3)  # type: ignore[no-untyped-call]
@@ -256,7 +257,9 @@ def plot_groups(
         groups = groups.groups.rename(
             columns={"mean": norm, "low": norm + LOW, "high": norm + HIGH}
         )
-    norms = _chosen([name for name in groups.columns if name + LOW in groups], columns)
+    norms = _chosen([name for name in groups.columns if f"{name}{LOW}" in groups], columns)
+    if not norms:
+        raise InputError("plot_groups takes what TextScorer.score_groups or compare gives.")
     if isinstance(groups.index, pd.PeriodIndex):
         figure, axes = panels(len(norms), width=7.2, height=2.3, across=1 + (len(norms) > 4))
     else:

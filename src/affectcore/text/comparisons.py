@@ -113,6 +113,7 @@ class Gathering:
         self.column, self.order, self.by_word = column, order, by_word
         self.of_all_tokens = False
         self.seen: dict[object, None] = {}
+        self._found: set[object] = set()
         self._grouping = Grouping(period)
         self._tally: pd.DataFrame | None = None
         # A text's weight is known only when all its author's texts have been seen.
@@ -137,6 +138,7 @@ class Gathering:
                 keys = keys.assign(group=keys["group"].astype(str))
             wanted = keys["group"].isin(self.order).to_numpy()
             keys = keys.assign(group=keys["group"].where(wanted))
+            self._found.update(keys["group"][wanted].unique())
         elif len(self.seen) > MOST_GROUPS:
             raise InputError(
                 f"There are more than {MOST_GROUPS} groups ({examples(self.seen)}). Name some with "
@@ -160,6 +162,11 @@ class Gathering:
         self._tally = words
 
     def result(self) -> tuple[Moments, pd.DataFrame]:
+        if absent := [name for name in self.order or () if name not in self._found]:
+            raise InputError(
+                f"No text is in the group {examples(absent)}: there are only "
+                f"{examples(self.seen, 20) or 'empty groups'}."
+            )
         cells = self._grouping.cells()
         for matches, keys in self._waiting:
             rows = pd.MultiIndex.from_frame(cells.keys).get_indexer(pd.MultiIndex.from_frame(keys))
@@ -203,12 +210,7 @@ def compare(gathered: Gathering, norm: str, scale: Scale) -> Comparison:
     groups = groups.assign(mean=units.means[:, 0], sd=units.sds[:, 0], low=lows, high=highs)
     groups = groups.rename_axis(None)
     if gathered.order is not None:
-        if absent := [name for name in gathered.order if name not in groups.index]:
-            raise InputError(
-                f"No text is in the group {examples(absent)}: there are only "
-                f"{examples(gathered.seen, 20)}."
-            )
-        groups = groups.loc[list(gathered.order)]
+        groups = groups.reindex(list(gathered.order), fill_value=0)
     elif isinstance(groups.index, pd.PeriodIndex):
         groups = groups.sort_index()
     if len(groups) < 2:
@@ -225,11 +227,11 @@ def compare(gathered: Gathering, norm: str, scale: Scale) -> Comparison:
     }
     pairs, overall = significance.all_pairs(samples)
     pair = tuple(groups.index if len(groups) == 2 else groups["mean"].sort_values().index[[-1, 0]])
-    row = pairs.loc[pair if pair in pairs.index else pair[::-1]].to_dict()
-    sign = 1 if pair in pairs.index else -1
+    rows = dict(zip(pairs.index, pairs.to_dict("records"), strict=True))
+    sign, row = (1, rows[pair]) if pair in rows else (-1, rows[pair[::-1]])
     low, high = sorted((sign * row["low"], sign * row["high"]))
     # Where unmatched tokens count as 0, only distances from 0 add up.
-    reference = 0.0 if gathered.of_all_tokens else float(groups["mean"].loc[list(pair)].mean())
+    reference = 0.0 if gathered.of_all_tokens else float(groups["mean"].reindex(pair).mean())
     return Comparison(
         norm=norm,
         groups=groups,
@@ -241,5 +243,5 @@ def compare(gathered: Gathering, norm: str, scale: Scale) -> Comparison:
         effect_size=sign * row["g"],
         p_value=row["p"],
         reference=reference,
-        words=_contributions(tally, sizes.loc[list(pair)], reference),
+        words=_contributions(tally, sizes.reindex(pair), reference),
     )

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import partial
 
 import pandas as pd
 import pyarrow as pa
@@ -23,6 +22,7 @@ from affectcore.text.units import in_units
 
 CorpusLike = Corpus | PathLike
 
+_DECIMALS = 10
 _LONGEST_LABEL = 16
 _MODEL_BATCH_BYTES = 64 << 20
 
@@ -76,6 +76,13 @@ def _labels(table: pa.Table, name: str | None) -> pa.ChunkedArray | None:
     return table[name] if pa.types.is_timestamp(table[name].type) else as_text(table[name])
 
 
+def _rounded(scores: pa.ChunkedArray) -> "pa.Array | pa.ChunkedArray":
+    """Without the noise of adding up: 4.608, not 4.6080000000000005."""
+    if not pa.types.is_floating(scores.type):
+        return scores
+    return pa.array(scores.to_numpy().round(_DECIMALS))
+
+
 def score_file(
     scorer: TextScorer,
     texts: CorpusLike,
@@ -120,9 +127,15 @@ def score_file(
     if keep_text is None:
         keep_text = corpus.format not in ("lines", "folder") or unit in ("sentence", "paragraph")
     totals = Totals()
+    is_exact = str(output).lower().endswith(".parquet")
+
+    def work(table: pa.Table) -> pa.Table:
+        added = scorer.score_table(table, corpus.column)
+        scores = added.columns[table.num_columns :]
+        columns = [*table.columns, *(scores if is_exact else map(_rounded, scores))]
+        return pa.table(columns, added.column_names)
 
     def scored() -> Iterator[pa.Table]:
-        work = partial(scorer.score_table, column=corpus.column)
         # The next tables are read meanwhile. A model's are large, and it has its own threads.
         for table in threaded(work, _tables(corpus, scorer, unit), 1 if scorer.estimates else 2):
             totals.add(scorer, table)

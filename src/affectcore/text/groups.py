@@ -52,11 +52,12 @@ class Moments:
             keys, texts, 1.0 * ~np.isnan(scores), np.nan_to_num(scores), np.zeros_like(scores)
         )
 
-    def __add__(self, other: "Moments") -> "Moments":
+    @classmethod
+    def joined(cls, parts: list["Moments"]) -> "Moments":
         names = ("texts", "count", "mean", "squares")
-        both = (np.concatenate([getattr(self, name), getattr(other, name)]) for name in names)
-        keys = pd.concat([self.keys, other.keys], ignore_index=True)
-        return Moments(keys, *both).pooled(keys)
+        arrays = (np.concatenate([getattr(part, name) for part in parts]) for name in names)
+        keys = pd.concat([part.keys for part in parts], ignore_index=True)
+        return cls(keys, *arrays).pooled(keys)
 
     def pooled(self, keys: pd.DataFrame) -> "Moments":
         """With one row for all that have the same new `keys`, in the order of first appearance."""
@@ -103,7 +104,7 @@ class Grouping:
         check_period(period)
         self._calendar = Calendar(period) if period else None
         self._undecided, self._chooses_period = finds_period and not period, False
-        self._moments: Moments | None = None
+        self._parts: list[Moments] = []
         self._unlabelled = 0
 
     def keys(self, count: int, labels: Labels, authors: Labels | None) -> pd.DataFrame:
@@ -122,22 +123,25 @@ class Grouping:
         labelled = keys.notna().all(axis=1).to_numpy()
         self._unlabelled += int((~labelled).sum())
         if labelled.any():
-            part = Moments.of(keys[labelled], scores[labelled]).pooled(keys[labelled])
-            self._moments = part if self._moments is None else self._moments + part
+            self._parts.append(Moments.of(keys[labelled], scores[labelled]).pooled(keys[labelled]))
+            # Joining only when the rows have doubled keeps the work linear with many authors.
+            if sum(len(part.keys) for part in self._parts) >= 2 * len(self._parts[0].keys):
+                self._parts = [Moments.joined(self._parts)]
 
     def cells(self) -> Moments:
         """The scores of each group, or of each author in each group."""
-        if self._moments is None:
-            raise InputError("No text has a group.")
+        if not self._parts:
+            raise InputError("There is no text in any of the groups.")
+        cells = Moments.joined(self._parts)
         if self._unlabelled:
-            lacking = " or no ".join(self._moments.keys.columns)
+            lacking = " or no ".join(cells.keys.columns)
             notify(f"Texts with no {lacking} were left out ({self._unlabelled:,}).")
         if not self._chooses_period:
-            return self._moments
-        hours = pd.PeriodIndex(self._moments.keys["group"])
+            return cells
+        hours = pd.PeriodIndex(cells.keys["group"])
         period = fitting_period(hours)
         notify(f"The times are grouped by {period}. period= (--period) sets another.")
-        return self._moments.pooled(self._moments.keys.assign(group=hours.asfreq(PERIODS[period])))
+        return cells.pooled(cells.keys.assign(group=hours.asfreq(PERIODS[period])))
 
 
 def by_group(cells: Moments) -> tuple[Moments, pd.DataFrame]:

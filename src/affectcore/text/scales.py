@@ -38,7 +38,7 @@ class Scale:
 
     def about(self, midpoint: float) -> "Scale":
         """With the midpoint that the user gave."""
-        if not np.isfinite(midpoint) or not (self.is_guessed or self.low < midpoint < self.high):
+        if not np.isfinite(midpoint) or not (self.is_guessed or self.low <= midpoint <= self.high):
             raise InputError(
                 f"The midpoint {midpoint:g} is not inside the scale {self.low:g} to {self.high:g}."
             )

@@ -377,11 +377,10 @@ class TextScorer:
 
         Examples
         --------
-        >>> TextScorer({"good": 8, "bad": 2}).explain("good, good, bad")
-              negated  value  count  contribution
-        word
-        good    False    8.0      2           2.0
-        bad     False    2.0      1          -1.0
+        >>> TextScorer({"good": 8, "bad": 2}).explain("good, good, bad").reset_index()
+           word  negated  value  count  contribution
+        0  good    False    8.0      2           2.0
+        1   bad    False    2.0      1          -1.0
         """
         norm = self.find_norm(norm)
         matches = next(self._reader.matches([text]))
