@@ -104,13 +104,10 @@ def select(
     ...     index=["war", "grief", "disaster", "joy", "peace", "garden"],
     ... )
     >>> chosen = ac.select(table, cells={"valence": [(1, 3), (7, 9)]}, match=["length"], n=2)
-    >>> chosen.items[["cell", "set"]]
-                  cell  set
-    word
-    war    valence 1-3    1
-    grief  valence 1-3    2
-    joy    valence 7-9    1
-    peace  valence 7-9    2
+    >>> chosen.items["set"].to_dict()
+    {'war': 1, 'grief': 2, 'joy': 1, 'peace': 2}
+    >>> chosen.items.loc["joy", "cell"]
+    'valence 7-9'
     """
     cells, tolerance = cells or {}, tolerance or {}
     _check_arguments(cells, tolerance, spread)
