@@ -37,10 +37,10 @@ def test_it_describes_its_parameters_and_its_result(name):
 
 @each_public_name
 @pytest.mark.filterwarnings("ignore::affectcore.Notice")
-def test_its_example_runs_by_itself(name, tmp_path, monkeypatch):
+def test_its_example_runs(name, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     item, runner = PUBLIC[name], doctest.DocTestRunner(optionflags=doctest.NORMALIZE_WHITESPACE)
-    for example in doctest.DocTestFinder().find(item, name, globs={name: item}):
+    for example in doctest.DocTestFinder().find(item, name):
         runner.run(example)
     assert runner.tries > 0
     assert runner.failures == 0

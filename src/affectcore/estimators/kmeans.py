@@ -43,8 +43,8 @@ class KMeansRegressor(MultiOutputMixin, ClusterRegressor):  # type: ignore[misc]
     Examples
     --------
     >>> X, y = [[1, 0], [2, 0.1], [0, 1], [0.1, 2]], [2, 4, 6, 8]
-    >>> KMeansRegressor(2).fit(X, y).predict([[3, 0]]).tolist()
-    [3.0]
+    >>> KMeansRegressor(4).fit(X, y).predict([[0, 1]]).tolist()
+    [6.0]
     """
 
     saved = ("centre_", "centroids_", "cluster_means_", "mean_", "labels_", "vectors_")

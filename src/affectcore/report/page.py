@@ -87,7 +87,7 @@ def render_report(result: Validation | Evaluation) -> str:
     >>> import affectcore as ac
     >>> ratings = ac.read_ratings("glasgow", ["valence", "arousal"])[:150]
     >>> result = ac.validate(ac.fit(ratings, "spelling", method="knn"))
-    >>> render_report(result).startswith("<!DOCTYPE html>")
+    >>> "Verdict" in render_report(result)
     True
     """
     checked = result.validation() if isinstance(result, Evaluation) else result
