@@ -17,7 +17,8 @@ from affectcore._runtime.errors import InputError, check_level, examples, notify
 from affectcore._runtime.outputs import PathLike
 from affectcore.io import Table, names, read_table
 from affectcore.io.numbers import is_label, is_number
-from affectcore.model.estimates import HIGH, HUMAN, LOW, Estimates
+from affectcore.model.estimates import Estimates
+from affectcore.ratings.columns import HIGH, HUMAN, LOW
 from affectcore.ratings.placeholders import rated_rows, without_missing_codes
 from affectcore.words.dictionary import has_dictionary
 from affectcore.words.items import Items, linked_groups
