@@ -27,9 +27,9 @@ _KIND_ERROR, _GUESS_WEIGHT = 0.7, 10
 # Words below this quantile of the rated words' frequencies are rare. Each Zipf point below it adds
 # this error, in SDs of the ratings, beside the norm's own trend with frequency.
 _RARE_QUANTILE, _RARITY_ERROR = 0.02, 0.25
-# The error that another language adds, in SDs of the ratings and as a share of their range: people
-# differ in how they use a scale.
-_LANGUAGE_ERROR, _LANGUAGE_SHIFT = 0.6, 0.11
+# The error that another language adds, in SDs of the ratings. People also differ in how they use
+# a scale, by up to this share of its range, and more so where the held-out errors are large.
+_LANGUAGE_ERROR, _LANGUAGE_SHIFT = 0.6, 0.25
 
 
 def language_note(rated: str | None, estimated: str | None) -> str:
@@ -68,7 +68,8 @@ class Novelty:
     def fit(cls, training: Training, held_out: HeldOut) -> Self:
         items, human = training.items, training.problem.ratings
         variances = np.nanvar(human, axis=0)
-        excess = (human - held_out.mean) ** 2 - held_out.error**2
+        squared_errors = (human - held_out.mean) ** 2
+        excess = squared_errors - held_out.error**2
         counts = np.bincount(items.kinds, minlength=len(Kind))
         added = np.zeros((len(Kind), len(variances)))
         for kind in Kind:
@@ -85,7 +86,8 @@ class Novelty:
         language = training.language
         if not same_language(items.language, language):
             spans = np.nanmax(human, axis=0) - np.nanmin(human, axis=0)
-            added += _LANGUAGE_ERROR**2 * variances + (_LANGUAGE_SHIFT * spans) ** 2
+            unexplained = np.minimum(np.nanmean(squared_errors, axis=0) / variances, 1)
+            added += _LANGUAGE_ERROR**2 * variances + (_LANGUAGE_SHIFT * spans) ** 2 * unexplained
             known = has_frequencies(language)
             scripts = [*set(Items(frequent_words(language, 20)).scripts), ""] if known else []
 
