@@ -13,7 +13,7 @@ from matplotlib.ticker import PercentFormatter
 from affectcore._runtime.arrays import Floats
 from affectcore._runtime.errors import InputError, notify
 from affectcore.io.names import find_name
-from affectcore.model.estimates import HIGH, LOW
+from affectcore.ratings.columns import HIGH, LOW
 from affectcore.report.style import (
     BLUE,
     FAINT,

@@ -9,7 +9,7 @@ import pyarrow as pa
 
 from affectcore._runtime.arrays import Floats, Indices
 from affectcore._runtime.errors import InputError, notify
-from affectcore.model.estimates import HIGH, LOW
+from affectcore.ratings.columns import HIGH, LOW
 from affectcore.text.periods import PERIODS, Calendar, are_times, check_period, fitting_period
 from affectcore.text.scales import Scale
 

@@ -106,9 +106,7 @@ def _from_model(model: NormModel, columns: Columns, all_words: bool, lemmas: boo
         table = table.fillna(estimate(incomplete))
     scales = _scales(ratings.means, ratings.scales)
     ordered = _by_precedence(_unmarked(table))
-    of_sentences = (
-        bool(np.median(ratings.means.index.str.count(" ")) >= 4) and model.reads_sentences
-    )
+    of_sentences = ratings.items.are_sentences and model.reads_sentences
     return Norms(ordered, scales, model.language, estimate, rates_sentences=of_sentences)
 
 

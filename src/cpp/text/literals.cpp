@@ -42,7 +42,8 @@ std::string Literals::add(const Alphabet& alphabet, std::string_view entry) {
   std::string folded;
   std::vector<std::size_t> sizes;
   for (const char *at = entry.data(), *end = at + entry.size(); at < end;) {
-    if (alphabet.kind_at(at, end) == Kind::space) return {};
+    // A WordTable does not see a zero byte at the end of a key.
+    if (*at == '\0' || alphabet.kind_at(at, end) == Kind::space) return {};
     sizes.push_back((folded += fold_next(alphabet, at, end)).size());
     if (folded.empty() || folded.size() > kMostBytes) return {};
   }
@@ -61,7 +62,8 @@ std::string_view Literals::read_longest(const Alphabet& alphabet, char before, c
   std::size_t size = 0;
   // The count of steps bounds a run of invisible characters.
   const char* next = at;
-  for (std::size_t step = 0; next < end && size <= kMostBytes && step < kMostBytes; ++step) {
+  for (std::size_t step = 0; next < end && *next && size <= kMostBytes && step < kMostBytes;
+       ++step) {
     const Kind last = alphabet.kind_at(next, end);
     size += fold_next(alphabet, next, end).copy(folded + size, Character::kMostBytes);
     const WordTable::Id id = beginnings_.find(Word::of({folded, size}));
