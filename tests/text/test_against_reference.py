@@ -217,3 +217,7 @@ def test_every_letter_matches_in_any_case_and_normal_form():
         wanted = values[[fold(change(word)) == fold(word) for word in words]]
         assert len(wanted) > 0.99 * len(words)
         assert scorer.score(map(change, wanted.index))["norm"].tolist() == wanted.tolist()
+
+
+def test_every_instruction_set(rerun_on_lower_instruction_set):
+    rerun_on_lower_instruction_set("random_texts and (11 or 13)")
