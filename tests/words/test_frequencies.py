@@ -22,6 +22,24 @@ def test_german_words_are_as_they_are_written():
     assert set(unwanted.split()) & words == set()
 
 
+def test_german_has_no_sharp_s_after_a_short_vowel_or_a_prefix():
+    right = "aussehen messen gemessen Flüsse Voraussetzung Misserfolg Straße draußen Soße Strauß"
+    assert usual_spellings(right.casefold().split(), "de") == right.split()
+
+
+def test_a_pool_of_german_nouns_has_no_names_english_words_or_adjectives():
+    nouns = set(frequent_words("de", 2400, pos="noun", lemmas=True))
+    wanted = "Hund Milch Gift Not Team Geduld Panik Ärger Wut Platte"
+    assert set(wanted.split()) - nouns == set()
+    doubtful = "München Syrien Hitler SPD USA Fun Best Beach Eigene Grosse Nötige"
+    unwanted = set(doubtful.split())
+    assert unwanted <= set(frequent_words("de", 12_000))
+    assert unwanted & nouns == set()
+    assert (
+        unwanted & {*frequent_words("de", 5000, names=False), *rateable_words("de", 5000)} == set()
+    )
+
+
 def test_a_token_has_one_usual_spelling():
     german = {"maße": "Maße", "masse": "Masse", "gross": "groß", "liebe": "Liebe", "essen": "essen"}
     english = {"london": "London", "i'm": "I'm", "bill": "bill", "": ""}

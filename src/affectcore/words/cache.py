@@ -13,7 +13,15 @@ from affectcore._runtime.resources import cache_folder
 
 _CHECKSUM_SIZE = 8  # Keeps the content aligned for arrays.
 # A table is made afresh when any of these has changed.
-_RECIPES = ("data/*", "dictionary.py", "letters.py", "vocabulary.py", "wordnet.py", "written.py")
+_RECIPES = (
+    "data/*",
+    "dictionary.py",
+    "german.py",
+    "letters.py",
+    "vocabulary.py",
+    "wordnet.py",
+    "written.py",
+)
 
 
 @cache

@@ -17,6 +17,7 @@ from affectcore.words.dictionary import (
     known_parts,
     parts_of_speech,
 )
+from affectcore.words.german import without_doubtful_nouns
 from affectcore.words.items import Items
 from affectcore.words.kinds import Kind
 from affectcore.words.languages import frequency_code
@@ -124,6 +125,8 @@ def frequent_words(
         # A short list needs only the top of the first part.
         for start in range(0, len(part), step := max(count, 2000)):
             chosen = filtered(part[start : start + step], code, lemmas=lemmas, pos=pos, names=names)
+            if code == "de" and (pos or not names):
+                chosen = without_doubtful_nouns(chosen)
             words.update(dict.fromkeys(chosen))
             if len(words) >= count:
                 return list(islice(words, count))
@@ -154,5 +157,6 @@ def rateable_words(language: str | None, count: int) -> list[str]:
     >>> rateable_words("en", 60)
     ['one', 'like', 'time']
     """
-    words = frequent_words(language, count)
-    return list(compress(words, are_rateable(words, frequency_code(language))))
+    words, code = frequent_words(language, count), frequency_code(language)
+    words = list(compress(words, are_rateable(words, code)))
+    return without_doubtful_nouns(words) if code == "de" else words

@@ -19,9 +19,11 @@ _EVIDENCE_TOKENS = 100_000
 # Common in both cases, but one of the two has no unmistakable forms to speak for it.
 _BOTH_CASES = ("danke", "junge", "kosten", "mal", "morgen", "paar", "recht", "weg")
 _MOST_SHARP_S = 3
-# The stems that end in ß today. The dictionary also has the older Fluß and daß.
+# The stems that end in ß today. The dictionary also has the older Fluß and daß, and slips such as
+# meßen and außehen.
 _SHARP_S = re.compile(
-    "ß[aeiouäöü]|(ei|au|eu|äu|ie|gr[oöuü]|[bk]l[oö]|st[oö]|[fb][uü]|sü|(m|sp|s|fr)[aä]|verga|gefä|^a)ß"
+    "(ei|eu|äu|ie|strau|gr[oöuü]|[bk]l[oö]|st[oö]|[fb][uü]|sü|(m|sp|s|fr|str)[aä]|verga|gefä|^a)ß"
+    "|auß(?=e[nr])|(so|^mu)ß(?=e)|müß(?=ig)"
 )
 
 
