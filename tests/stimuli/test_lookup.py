@@ -127,8 +127,9 @@ def test_a_damaged_or_unwritable_cache_costs_only_time(study, monkeypatch):
 def test_across_languages_no_word_is_rated(study):
     _, words = study
     for _ in range(2):  # The second time from the cache.
-        with pytest.warns(ac.Notice, match="English"):
+        with pytest.warns(ac.Notice, match="English") as notices:
             table = ours(words, ratings_language="en", language="vi")
+        assert sum("English" in str(notice.message) for notice in notices) == 1
         assert set(table["source"]) == {"estimated"}
 
 

@@ -24,6 +24,7 @@ from affectcore.words.dictionary import lemmas_of, parts_of_speech
 from affectcore.words.frequencies import Parts, filtered, frequent_words
 from affectcore.words.items import Items
 from affectcore.words.kinds import Kind
+from affectcore.words.languages import language_name, same_language
 from affectcore.words.lexical import LENGTH, LOG_FREQUENCY, NEIGHBOURHOOD, available_covariates
 from affectcore.words.spelling import word_list
 
@@ -90,12 +91,17 @@ class _Rows:
     def about(self) -> _About:
         if self._known is not None:
             return _About(*json.loads(self._known.schema.metadata[b"about"]))
-        from affectcore.model.novelty import language_note
-
         ratings, language = self._source.ratings, self._source.language
         taken = ("word", *_ABOUT_WORDS)
         norms = [f"{name}_norm" if name in taken else str(name) for name in ratings.means.columns]
-        return _About(norms, language, language_note(ratings.language, language))
+        if same_language(ratings.language, language):
+            return _About(norms, language, "")
+        note = (
+            f"The {language_name(language)} words are estimated from ratings of "
+            f"{language_name(ratings.language)} words, which is less accurate than within one "
+            "language."
+        )
+        return _About(norms, language, note)
 
     def _computed(self, words: list[str]) -> pa.Table:
         items = Items(words, self.about.language)

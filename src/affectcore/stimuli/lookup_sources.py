@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import re
 import warnings
 from contextlib import suppress
 from functools import cached_property
@@ -120,8 +121,13 @@ class Source:
         if self._ready_model:
             return self._ready_model
         from affectcore.model.fitting import fit_model
+        from affectcore.model.novelty import language_note
 
-        model = fit_model(self._read, self._settings)
+        with warnings.catch_warnings():
+            # That note is about the fit's scores, which a lookup does not show.
+            if note := language_note(self._read.language, self.language):
+                warnings.filterwarnings("ignore", re.escape(note))
+            model = fit_model(self._read, self._settings)
         if path := self._fit_path:
             with suppress(OSError, InputError):  # A cache that cannot be written is done without.
                 path.parent.mkdir(parents=True, exist_ok=True)
