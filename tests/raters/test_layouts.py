@@ -76,7 +76,7 @@ def test_what_stands_beside_the_ratings_is_named(read, trials, valence, check):
     catch = table[:5].assign(stimulus="press 9", nice=9, block="catch")
     study = read(pd.concat([table.assign(block="1"), catch], ignore_index=True))
     check(study, nice=valence)
-    assert "rows marked 'catch' (5); the columns 'known'" in study.understood
+    assert "rows marked 'catch' (5); the column 'known'" in study.understood
 
 
 def test_categories_of_words_are_neither_norms_nor_instructions(read, trials, valence, check):

@@ -29,7 +29,7 @@ def test_the_command(command, export, tmp_path):
     assert result.returncode == 0, result.stderr
     written = pd.read_csv(io.StringIO(result.stdout), index_col="word", keep_default_na=False)
     expected = aggregate(export, name="valence").ratings
-    pd.testing.assert_frame_equal(written, expected, check_dtype=False)
+    pd.testing.assert_frame_equal(written, expected.round(4), check_dtype=False)
     assert "P02 gave nearly always the same answer" in result.stderr
     assert "A total of 8 participants rated 30 words." in result.stderr
     assert pd.read_csv(tmp_path / "raters.csv", index_col="rater")["excluded"].idxmax() == "P02"
@@ -59,7 +59,7 @@ def test_every_way_into_fit_keeps_sds_counts_and_scale(command, export, tmp_path
     for ratings in ways:
         assert ratings.scales == {"rating": (1, 9)}
         found = pd.concat([ratings.means, ratings.sds, ratings.counts], axis=1)
-        np.testing.assert_allclose(found.loc[study.ratings.index], study.ratings, rtol=1e-6)
+        np.testing.assert_allclose(found.loc[study.ratings.index], study.ratings, atol=5e-5)
 
 
 def test_fit_takes_a_study(invented):
@@ -126,9 +126,13 @@ def test_published_raw_ratings(public_data):
 
     edwards = aggregate(public_data / "trials/edwards-2024", keep_all=True).ratings
     assert (len(edwards), edwards["rating_n"].sum()) == (23_282, 640_365)
-    # The authors left some raters out, which shifts whole lists a little.
-    lists = indexed("trials/edwards-2024-means.csv", "word").groupby("surveygroup")["rating"]
-    assert np.mean([means.corr(edwards["rating"][means.index]) for _, means in lists]) > 0.998
+    # The authors left raters out of 67 lists. The means of the other 26 are the plain ones.
+    theirs = indexed("trials/edwards-2024-means.csv", "word").loc[edwards.index]
+    is_whole = (theirs["n"] == edwards["rating_n"]).groupby(theirs["surveygroup"]).transform("all")
+    assert theirs["surveygroup"][is_whole].nunique() == 26
+    np.testing.assert_allclose(edwards["rating"][is_whole], theirs["rating"][is_whole])
+    lists = theirs.groupby("surveygroup")["rating"]
+    assert np.mean([means.corr(edwards["rating"][means.index]) for _, means in lists]) > 0.999
 
     path = public_data / "trials/trott-2022-trials.csv"
     trott = aggregate(path, word_column="sentence", keep_all=True).ratings

@@ -7,6 +7,7 @@ from typer import Argument, Option
 
 from affectcore._runtime.errors import InputError
 from affectcore.cli import options
+from affectcore.cli.lookup import rounded
 from affectcore.cli.pictures import check_picture_path, save_picture
 from affectcore.cli.terminal import say
 
@@ -112,7 +113,7 @@ def aggregate(
         from affectcore.report.raters import plot_raters
 
         save_picture(plot_raters(study), plot)
-    write_table(study.to_frame(), output)
+    write_table(rounded(study.to_frame(), 4), output)
     say(f"{study}\n\nFor a paper:\n{study.paragraph}")
 
 

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 _WORDS_SIDE_BY_SIDE = 6
 
 
-def _rounded(table: "pd.DataFrame", decimals: int) -> "pd.DataFrame":
+def rounded(table: "pd.DataFrame", decimals: int) -> "pd.DataFrame":
     """To so many decimals, or to more in a column of small numbers."""
     import numpy as np
 
@@ -30,7 +30,7 @@ def for_reading(table: "pd.DataFrame") -> str:
     from affectcore.stimuli.lookup import SE
 
     errors = [name for name in table.columns if name.endswith(SE) and name[: -len(SE)] in table]
-    shown = _rounded(table.drop(columns=errors), 2).rename_axis(None)
+    shown = rounded(table.drop(columns=errors), 2).rename_axis(None)
     shown = shown.astype(object).where(shown.notna(), "")
     text = shown.to_string()
     is_too_wide = len(text.partition("\n")[0]) > shutil.get_terminal_size().columns
@@ -105,7 +105,7 @@ def lookup(
     if output is None and sys.stdout.isatty():
         print(for_reading(table))
     else:
-        write_table(_rounded(table, 4), output)
+        write_table(rounded(table, 4), output)
     if output:
         counts = ", ".join(
             f"{n:,} {source}" for source, n in table["source"].value_counts().items()

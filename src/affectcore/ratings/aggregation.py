@@ -21,6 +21,7 @@ from affectcore.ratings.study import Study, counted
 from affectcore.ratings.trials.layouts import is_raw
 from affectcore.ratings.trials.reading import Source, read_tables, read_trials
 from affectcore.ratings.trials.records import UNNAMED, Request, Scale, Trials
+from affectcore.ratings.unknown_words import stray_code
 
 Code = float | str
 WANTED_RELIABILITY = 0.9
@@ -94,6 +95,16 @@ def _mention_words(words: "pd.Index[str]", rated: Mask) -> None:
         notify(f"Words that differ only in capitals were kept apart: {examples(twins, 6)}.")
 
 
+def _refuse_code(matrix: RatingMatrix, source: str, norm: str) -> None:
+    if (code := stray_code(matrix)) is not None:
+        raise InputError(
+            f"{source}: the answer {code:g} does not look like an end of the scale for {norm!r}, "
+            "as it was given to words that others rated nearer the middle. If it stands for no "
+            f"answer, declare it with missing=[{code:g}] (--missing {code:g}); if it is a rating, "
+            "give the scale's ends with scale= (--scale)."
+        )
+
+
 def _study(
     trials: Trials,
     source: str,
@@ -123,6 +134,10 @@ def _study(
 
     raters, screened = _rater_table(trials, matrices, list(exclude), keep_all)
     kept = ~raters["excluded"].to_numpy() if trials.raters else np.ones(shape[1], bool)
+    sound = (raters["suspect"] == "").to_numpy() if trials.raters else kept
+    for norm, matrix in () if choices else matrices.items():
+        if norm not in scales:
+            _refuse_code(matrix.only(sound), source, norm)
     raters = raters[raters["n"] > 0]
     if trials.raters and raters["excluded"].all():
         raise InputError(f"No rater of {source} is left. Exclude fewer, or give keep_all.")

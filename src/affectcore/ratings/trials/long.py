@@ -86,7 +86,7 @@ def _rating_trials(
     if not rated and len(sheet):
         raters = None if tool else roles.raters_of(sheet, request, sheet[word])[0]
         rated, others = roles.rating_columns(sheet, sheet[word], raters, [word, *spared])
-        left_out += [f"the columns {examples(others, 8)}"] if others else []
+        left_out += [f"the column{'s' * (len(others) > 1)} {examples(others, 8)}"] if others else []
     if not rated or not len(sheet):
         raise InputError(
             f"Found no ratings of the words under {word!r} in {sheet.source}. Ratings must be "

@@ -157,7 +157,7 @@ def read_wide(table: Table, request: Request, by_rater: bool, file: str = "") ->
     label = _norm_column(grid, request, key)
     taken = {key, label, request.time_column, *map(sheet.find, request.where)}
     blocks, unused = _blocks(grid, request, by_rater, taken)
-    left_out += [f"the columns {examples(unused, 8)}"] if unused else []
+    left_out += [f"the column{'s' * (len(unused) > 1)} {examples(unused, 8)}"] if unused else []
 
     numbers = np.arange(len(sheet))
     places = (numbers if sheet.rows is None else sheet.rows) + 1
