@@ -2,7 +2,6 @@
 
 import re
 import warnings
-from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -68,7 +67,7 @@ class Calendar:
             self._settle_order(cells)
         # Abbreviations such as PDT name no single zone, so those times stay as they are written.
         local = cells.str.replace(r" (UTC|[A-Z]{2,3}T)\b", " +0000", regex=True)
-        read: Callable[..., pd.Series[Any]] = partial(
+        read: Any = partial(
             pd.to_datetime, dayfirst=bool(self._day_first), utc=True, errors="coerce"
         )
         with warnings.catch_warnings(action="ignore", category=UserWarning):
@@ -76,7 +75,7 @@ class Calendar:
                 local, format=_TWITTER if re.match(r"\w{3} \w{3} \d\d \d\d:", first) else None
             )
         # The format is taken from the first cell, whose "May" may be a month's short or full name.
-        return times.fillna(read(local[times.isna()], format="mixed"))
+        return pd.Series(times.fillna(read(local[times.isna()], format="mixed")))
 
     def periods(self, labels: "pd.Series[Any]") -> "pd.Series[Any]":
         if labels.dtype.kind == "M":
