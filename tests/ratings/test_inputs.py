@@ -1,4 +1,6 @@
 import pickle
+import subprocess
+import sys
 
 import numpy as np
 import pandas as pd
@@ -180,3 +182,16 @@ def test_the_frame_is_an_ordinary_one(anew, tmp_path):
     frame.to_parquet(tmp_path / "r.parquet")
     assert as_ratings(pd.read_parquet(tmp_path / "r.parquet")).means.equals(frame)
     assert frame.head().attrs["affectcore"] is frame.attrs["affectcore"]
+
+
+@pytest.mark.parametrize("columns", [None, ["V.Mean"]])
+def test_a_folder_with_finished_norms_is_not_read_as_raw_ratings(tmp_path, columns):
+    (tmp_path / "norms.csv").write_text("word,V.Mean,V.SD\njoy,8.2,1.1\nwoe,2.4,1.5\n")
+    with pytest.raises(InputError, match=r"Name the file instead: .*norms\.csv"):
+        as_ratings(tmp_path, columns)
+
+
+def test_the_import_loads_nothing_that_only_raw_ratings_need():
+    program = "import sys, affectcore.ratings; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", program], text=True).split()
+    assert {"scipy", "sklearn", "affectcore.ratings.aggregation"}.isdisjoint(loaded)

@@ -230,8 +230,10 @@ def test_a_published_table_is_known_as_a_frame_too(given):
     assert ratings.counts.loc["joy"].tolist() == [20, 21, 22]
 
 
+@pytest.mark.filterwarnings("error::affectcore.Notice")
 def test_a_table_may_state_its_scale(given):
-    assert ratings_of(given("word,v,v_scale\njoy,8,1 to 9\n")).scales == {"v": (1, 9)}
+    rows = "".join(f"{word},8,1 to 9\n" for word in ["joy", "love", "fun", "sun", "cake", "dog"])
+    assert as_ratings(given(f"word,v,v_scale\n{rows}")).scales == {"v": (1, 9)}
 
 
 def test_word_tables_keep_estimates_whole_and_every_variable(tmp_path):

@@ -13,7 +13,6 @@ import pyarrow as pa
 from affectcore._runtime.errors import InputError
 from affectcore._runtime.outputs import PathLike
 from affectcore.io.numbers import split_codes
-from affectcore.ratings.aggregation import aggregate, raw_ratings
 from affectcore.ratings.catalogue import named_set
 from affectcore.ratings.cleaning import Columns, wanted_columns
 from affectcore.ratings.origin import remembering
@@ -92,6 +91,20 @@ def _adjusted(ratings: Ratings, request: Request) -> Ratings:
     return replace(ratings, scales=dict.fromkeys(ratings.means.columns, request.scale))
 
 
+def _refuse_lone_norms(folder: PathLike, encoding: str | None) -> None:
+    """A folder stands for raw ratings, which would make single answers of means and SDs."""
+    from affectcore.ratings.trials.layouts import is_finished
+    from affectcore.ratings.trials.reading import input_files
+
+    if len(files := input_files(folder)) == 1:
+        source = open_source(files[0], None, None, encoding)
+        if source.known or is_finished(source.table):
+            raise InputError(
+                f"{folder} is a folder, which is read as raw ratings, but it holds finished "
+                f"norms. Name the file instead: {files[0]}"
+            )
+
+
 def as_ratings(
     ratings: RatingsLike,
     columns: Columns = None,
@@ -114,6 +127,9 @@ def as_ratings(
     wanted, bounds = wanted_columns(columns), None if scale is None else _checked(scale)
     request = Request("norms", wanted, word_column, bounds, missing, absent_as_zero=absent_as_zero)
     if isinstance(ratings, str | os.PathLike) and Path(ratings).is_dir() and not named_set(ratings):
+        from affectcore.ratings.aggregation import aggregate
+
+        _refuse_lone_norms(ratings, encoding)
         given = aggregate(
             ratings,
             scale=bounds,
@@ -126,11 +142,11 @@ def as_ratings(
         given = _adjusted(ratings.as_ratings() if isinstance(ratings, Study) else ratings, request)
     else:
         source = open_source(ratings, wanted, word_column, encoding)
-        raw = (
-            None
-            if source.known
-            else raw_ratings(source.table, wanted, word_column, scale=bounds, missing=missing)
-        )
+        raw = None
+        if not source.known:  # Commands that read no ratings of the user's start sooner without it.
+            from affectcore.ratings.aggregation import raw_ratings
+
+            raw = raw_ratings(source.table, wanted, word_column, scale=bounds, missing=missing)
         given = raw or read_numbers(source, request)
     if language is None and given.language is None:
         likely = likely_language and language_code(likely_language)

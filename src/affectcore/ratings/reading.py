@@ -87,11 +87,19 @@ def _is_incidental(table: Table, position: int, values: Floats) -> bool:
     return bool(stray)
 
 
+def _states_scale(cells: pa.Array) -> bool:
+    """Whether a column starts like the "1 to 9" that `aggregate` writes beside each norm."""
+    return any(_STATED_SCALE.fullmatch(cell or "") for cell in cells[:1].to_pylist())
+
+
 def _own_columns(table: Table, names: list[str], words: int, request: Request) -> _Rows:
     named, rows = replace(table, names=names), _Rows(table.words(words))
     asked, (_, codes) = set(map(plain, request.columns or [])), split_codes(request.missing)
     for position, name in enumerate(names):
         if position == words:
+            continue
+        if name.endswith("_scale") and _states_scale(cells := as_text(table.columns[position])):
+            rows.texts[name] = cells.fill_null("")
             continue
         required = plain(name) in asked
         try:
