@@ -22,6 +22,15 @@ jobs:
           python-version: "3.11"
       - run: .ci/run
 
+  lowest-versions:
+    runs-on: ubuntu-24.04
+    steps:
+      - uses: actions/checkout@v5
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.11"
+      - run: .ci/lowest
+
   kernels:
     runs-on: ubuntu-24.04
     steps:

@@ -22,6 +22,8 @@ from affectcore import InputError, Notice
 from affectcore._runtime.resources import cache_folder
 from affectcore.vectors import as_source
 
+pytest.importorskip("onnxruntime")
+
 TABLE = np.random.default_rng(0).normal(size=(8, 5)).astype(np.float32)
 WORDS = {"joy": [4], "Joyful": [4, 5], "calm joyful": [6, 4, 5], "e\u0301": [7], "JOY": [4]}
 WORDS["calm " * 20] = [6] * 6  # Cut at max_seq_length.
@@ -173,6 +175,12 @@ def test_a_warm_cache_spares_loading_the_model(folder, monkeypatch):
     monkeypatch.setitem(sys.modules, "onnxruntime", None)
     assert_encodes(pickle.loads(pickle.dumps(source)), reference())
     assert_encodes(source.location, reference())
+
+
+def test_only_an_export_needs_onnxruntime(folder, monkeypatch):
+    monkeypatch.setitem(sys.modules, "onnxruntime", None)
+    with pytest.raises(InputError, match="ONNX export, which needs onnxruntime"):
+        as_source(folder).embed(WORDS)
 
 
 def test_a_changed_folder_is_encoded_afresh(folder):

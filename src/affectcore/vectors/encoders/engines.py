@@ -161,7 +161,14 @@ def _static_engine(model: Model) -> Engine:
 
 
 def _onnx_engine(model: Model, export: str, can_pool: bool) -> Engine:
-    import onnxruntime
+    try:
+        import onnxruntime
+    except ImportError as error:
+        raise InputError(
+            f"{model.name} is an ONNX export, which needs onnxruntime. Install that (pip install "
+            "onnxruntime) or, if it has no release for this Python and computer, use a model "
+            "with model.safetensors, as the default ones are."
+        ) from error
 
     _fetch(model, [export], whole=can_pool)
     options = onnxruntime.SessionOptions()
