@@ -11,7 +11,7 @@ def test_frequent_words_are_real_words_in_order():
     assert words[:2000] == frequent_words("en-GB", 2000)
     assert words[0] == "the"
     assert {"a", "I", "I'm", "don't", "London", "London's", "Monday", "bill", "us"} <= set(words)
-    assert not {"1", "00", "2nd", "s", "°", "u.s", "😂", "i", "london", "Bill"} & set(words)
+    assert not {"1", "00", "2nd", "s", "°", "u.s", "😂", "μm", "i", "london", "Bill"} & set(words)
 
 
 def test_german_words_are_as_they_are_written():
@@ -49,6 +49,11 @@ def test_a_token_has_one_usual_spelling():
 
 def test_words_of_other_scripts_keep_their_marks():
     assert "থেকে" in frequent_words("bn", 30)
+
+
+def test_a_list_keeps_to_its_own_script():
+    assert not any(word.isascii() for word in frequent_words("bn", 20_000))
+    assert {"の", "日本", "テレビ"} <= set(frequent_words("ja", 2000))
 
 
 def test_a_short_list_is_given_whole_with_a_notice():

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import compress, count, islice
+from statistics import mode
 
 import numpy as np
 
@@ -19,7 +20,7 @@ from affectcore.words.dictionary import (
 )
 from affectcore.words.german import without_doubtful_nouns
 from affectcore.words.items import Items
-from affectcore.words.kinds import Kind
+from affectcore.words.kinds import Kind, scripts_of
 from affectcore.words.languages import frequency_code
 from affectcore.words.tokens import real_words
 from affectcore.words.written import as_written
@@ -27,6 +28,8 @@ from affectcore.words.written import as_written
 Parts = str | Sequence[str] | None
 
 _TOKENS_AT_ONCE = 32_000
+# So many of the commonest words tell the language's script.
+_TELL_SCRIPT = 200
 # An abbreviation has no vowel or several capitals; a possessive or an elision has an apostrophe.
 _NO_PLAIN_WORD = re.compile(r"'|^[a-zA-Z]{1,2}$|^[b-df-hj-np-tv-xz]+$|.[A-Z]")
 
@@ -37,7 +40,10 @@ def _part_of_list(code: str, number: int) -> list[str]:
         tokens = islice(real_words(code), number * _TOKENS_AT_ONCE, (number + 1) * _TOKENS_AT_ONCE)
         return "\n".join(as_written(list(tokens), code)).encode()
 
-    return str(cached(f"frequent-{code}-{number}", make), "utf-8").split()
+    words = str(cached(f"frequent-{code}-{number}", make), "utf-8").split()
+    # The lists stray into other scripts, as English does with μm.
+    commonest = (_part_of_list(code, 0) if number else words)[:_TELL_SCRIPT]
+    return list(compress(words, scripts_of(words) == mode(scripts_of(commonest))))
 
 
 def _parts_of_list(code: str) -> Iterator[list[str]]:
@@ -91,7 +97,7 @@ def frequent_words(
     pos: Parts = None,
     names: bool = True,
 ) -> list[str]:
-    """The most frequent words as they are written, without numbers, symbols or stray letters.
+    """The most frequent words as they are written, without numbers, symbols or other scripts.
 
     Parameters
     ----------
