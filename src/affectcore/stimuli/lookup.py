@@ -14,10 +14,10 @@ import pyarrow.compute as pc
 from affectcore._runtime.errors import InputError, check_level, examples, notify
 from affectcore.io.names import find_name
 from affectcore.model.defaults import LEVEL
-from affectcore.model.estimates import HIGH, LOW
 from affectcore.model.settings import Codes, Columns, Settings
 from affectcore.ratings import RatingsLike
 from affectcore.ratings.catalogue import named_set
+from affectcore.ratings.columns import HIGH, LOW
 from affectcore.stimuli.lookup_sources import Source, Values
 from affectcore.words.cache import cache_path, keep, recall
 from affectcore.words.dictionary import lemmas_of, parts_of_speech

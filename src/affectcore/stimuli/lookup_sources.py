@@ -194,7 +194,7 @@ class Source:
             ends = np.transpose(list(self._model.scales.values()))
             low, high = np.clip([best - margin, best + margin], *ends)
         is_rated = np.isfinite(best)
-        if (new := ~is_rated.all(axis=1)).any():
+        if len(new := np.flatnonzero(~is_rated.all(axis=1))):
             estimated = self._estimates(items[new], level)
             for whole, part in zip((best, low, high, error), estimated[:4], strict=True):
                 whole[new] = np.where(is_rated[new], whole[new], part)

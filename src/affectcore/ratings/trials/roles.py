@@ -131,7 +131,7 @@ def usual_seconds(
         raters.codes, pd.RangeIndex(len(raters.cells)), validate=False
     )
     medians: Floats = (
-        pd.Series(times).groupby(pd.Series(groups), observed=False).median().to_numpy()
+        pd.Series(times).groupby(pd.Series(groups), observed=False).median().to_numpy(np.float64)
     )
     if not (medians > 0).any():
         return None
