@@ -59,6 +59,7 @@ import os, signal, numpy as np, affectcore as ac
 from contextlib import nullcontext
 from affectcore._runtime import progress
 vectors = np.random.default_rng(0).random((300_000, 16), dtype=np.float32)
+signal.signal(signal.SIGINT, signal.default_int_handler)  # A background job inherits it as ignored.
 shares = []
 def report(done):
     shares.append(done)
