@@ -19,7 +19,7 @@ TOPICS = {
     topic.__name__: topic
     for topic in (
         *(functions.vectors, functions.similarity, functions.estimators, functions.methods),
-        *(functions.norms, functions.tables, functions.texts, commands),
+        *(functions.norms, functions.tables, functions.stimuli, functions.texts, commands),
     )
 }
 # A library's idle threads spin for a while, and would slow whatever is timed next.

@@ -18,7 +18,7 @@ import affectcore as ac
 from affectcore.estimators.methods import METHODS
 from affectcore.graph import neighbour_graph
 from bench.harness import scratch
-from bench.sweep.inputs import Inputs, Jobs
+from bench.sweep.inputs import CELLS, MATCH, Inputs, Jobs
 
 # Beyond this many ratings, spectral folds and the kernel and spectral peers take many minutes.
 _MOST_FOR_SLOW_WORK = 5_000
@@ -149,7 +149,19 @@ def tables(given: Inputs) -> Jobs:
         "write_table, xlsx": (partial(ac.write_table, table, xlsx), partial(table.to_excel, xlsx)),
         "read_ratings": (partial(ac.read_ratings, file), partial(pd.read_csv, file, index_col=0)),
         "read_words": (partial(ac.read_words, file),),
+        "aggregate": (partial(ac.aggregate, given.written("trials.csv")),),
     }
+
+
+def stimuli(given: Inputs) -> Jobs:
+    pool = given.pool
+    jobs = {
+        "lookup": partial(ac.lookup, given.vectors.words, given.model),
+        "select": partial(ac.select, pool, CELLS, MATCH),
+        "select, spread": partial(ac.select, pool, spread="valence", match=MATCH),
+        "split_lists": partial(ac.split_lists, pool, 4, MATCH),
+    }
+    return {name: (work,) for name, work in jobs.items()}
 
 
 def texts(given: Inputs) -> Jobs:
@@ -158,6 +170,8 @@ def texts(given: Inputs) -> Jobs:
         "TextScorer": partial(ac.TextScorer, given.norms),
         "TextScorer.score": partial(scorer.score, column),
         "TextScorer.compare": partial(scorer.compare, column[::2], column[1::2]),
+        "TextScorer.score_groups": partial(scorer.score_groups, column, groups),
+        "TextScorer.arc": partial(scorer.arc, " ".join(column)),
         "TextTransformer": partial(ac.TextTransformer(given.norms).fit_transform, column),
         "SentimentClassifier": partial(ac.SentimentClassifier(given.norms).fit, column, groups),
     }

@@ -11,10 +11,13 @@ import pandas as pd
 import affectcore as ac
 from affectcore.words.frequencies import frequent_words
 from bench.harness import scratch
+from bench.speed.aggregating import trials
 
 Work = Callable[[], object]
 #: By name: our work, and then the same work by any peers.
 Jobs = dict[str, tuple[Work, ...]]
+#: The design by which stimuli are chosen from the pool.
+CELLS, MATCH = {"valence": [(1, 4.5), (5.5, 9)]}, ["length", "arousal"]
 
 
 @dataclass
@@ -50,6 +53,15 @@ class Inputs:
         ranks = np.random.default_rng(2).zipf(1.2, (10 * self.rows, 12)) % len(self.vectors)
         texts = list(map(" ".join, np.array(self.vectors.words, dtype=object)[ranks]))
         return pd.DataFrame({"group": np.resize(["a", "b"], len(texts)), "text": texts})
+
+    @cached_property
+    def trials(self) -> pd.DataFrame:
+        """25 answers for each rated word, in lists of 250 words."""
+        return trials(25 * max(self.rows, 250))
+
+    @cached_property
+    def pool(self) -> pd.DataFrame:
+        return self.norms[["valence", "arousal"]].assign(length=self.norms.index.str.len())
 
     def written(self, name: str) -> Path:
         """A file such as "ratings.csv", with the attribute that its stem names."""
