@@ -44,10 +44,20 @@ _NUMERALS = (
 )
 
 
-def has_dictionary(language: str | None) -> bool:
-    from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
+@cache
+def _languages() -> list[str]:
+    """simplemma's, from the cache, as importing it takes longer than looking a word up."""
 
-    return _CODES.get(language or "", language) in SUPPORTED_LANGUAGES
+    def listed() -> bytes:
+        from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
+
+        return " ".join(SUPPORTED_LANGUAGES).encode()
+
+    return str(cached("languages", listed), "ascii").split()
+
+
+def has_dictionary(language: str | None) -> bool:
+    return _CODES.get(language or "", language) in _languages()
 
 
 def _packed(code: str) -> bytes:

@@ -7,7 +7,6 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-import pyarrow.parquet as pq
 
 from affectcore._runtime.arrays import Floats
 
@@ -29,6 +28,8 @@ def column(name: str) -> pa.Array:
 
     `word` is in lower case, and `capitals` is its commonest sense's spelling where that differs.
     """
+    import pyarrow.parquet as pq
+
     return pq.ParquetFile(FILE).read([name], use_threads=False)[name].combine_chunks()
 
 
@@ -51,6 +52,8 @@ def weights(words: list[str]) -> Floats:
 @cache
 def spellings() -> pa.Table:
     """`written` and `is_name`, for words that usually have a capital and for rare words."""
+    import pyarrow.parquet as pq
+
     return pq.ParquetFile(SPELLINGS).read(use_threads=False)
 
 
