@@ -66,6 +66,10 @@ def unfamiliar():
     rows.append(
         ["Kuperman's commoner half", "its rarest tenth", shares(model, ages[: len(ages) // 10])]
     )
+    warriner = ac.read_ratings(WARRINER)
+    zipf = log_frequency(warriner.index.tolist(), "en")
+    model, rare = ac.fit(warriner[zipf > 4].sample(300, random_state=0)), warriner[zipf < 3]
+    rows.append(["300 of Warriner's common words", "its rare ones", shares(model, rare)])
     print_table(["Fitted to", "Tested on", "Inside the 90% interval"], rows)
 
 

@@ -6,7 +6,6 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from affectcore._runtime.errors import notify
 from affectcore.features.evidence import Evidence
 from affectcore.features.vectors import View
 from affectcore.model import defaults
@@ -74,8 +73,7 @@ def fit_model(ratings: Ratings, settings: Settings) -> NormModel:
         cross_fitted=held_out,
         intervals=held_out.intervals(settings.level),
     )
-    if model.language_note:
-        notify(model.language_note)
+    model.announce_languages()
     return model
 
 

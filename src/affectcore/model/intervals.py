@@ -10,8 +10,9 @@ from affectcore._runtime.arrays import Floats, Indices, Mask
 from affectcore._runtime.errors import InputError, check_level
 
 _SKEWED = 1.0
-# With so many ratings, a new one lies beyond them all once in a hundred times.
-_ENOUGH_FOR_A_RANGE = 200
+# Without a scale, intervals may pass the range of the ratings by this many average gaps between
+# them. A new rating seldom lies further out.
+_GAPS_BEYOND = 3
 
 
 def is_binary(human: Floats) -> bool:
@@ -61,9 +62,9 @@ class Conformal:
             return cls(human - mean, "binary", 0.0, 1.0)
         scores, rated = (human - mean) / error, human[np.isfinite(human)]
         is_skewed = _is_skewed(scores[np.isfinite(scores)])
-        if scale is None and (len(rated) >= _ENOUGH_FOR_A_RANGE or _is_skewed(rated)):
-            scale = float(rated.min()), float(rated.max())
-        ends = scale or (0.0 if rated.min() >= 0 else None, None)
+        low, high = float(rated.min()), float(rated.max())
+        margin = 0 if _is_skewed(rated) else _GAPS_BEYOND * (high - low) / len(rated)
+        ends = scale or (max(low - margin, 0 if low >= 0 else -math.inf), high + margin)
         return cls(scores, "skewed" if is_skewed else "symmetric", *ends)
 
     def around(

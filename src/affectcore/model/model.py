@@ -82,6 +82,7 @@ class NormModel:
     cross_fitted: HeldOut
     #: The low and the high ends of the held-out intervals, at the model's own level.
     intervals: Floats
+    _is_announced: bool = False
 
     method = property(lambda self: self.settings.method)
     level = property(lambda self: self.settings.level)
@@ -217,9 +218,16 @@ class NormModel:
         items = words if isinstance(words, Items) else Items.of(words, self.language)
         return self._in_batches(items, level, Tally())
 
+    def announce_languages(self) -> None:
+        """Once for each fit, and once each time that it is opened."""
+        if self.language_note and not self._is_announced:
+            self._is_announced = True
+            notify(self.language_note)
+
     def _notify(self, tally: Tally) -> None:
-        for message in filter(None, (tally.message(), self.language_note)):
+        if message := tally.message():
             notify(message)
+        self.announce_languages()
 
     def _held_out_intervals(self, level: float | None) -> Floats:
         if level is None or level == self.level:

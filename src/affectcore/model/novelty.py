@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from affectcore._runtime.arrays import Floats
 from affectcore.model.cross_fitting import HeldOut
 from affectcore.model.training import Training
+from affectcore.numerics.correlation import correlation_interval, pearson
 from affectcore.words.frequencies import frequent_words
 from affectcore.words.items import Items
 from affectcore.words.kinds import Kind
@@ -25,8 +26,8 @@ _FEWEST_READABLE, _FEWEST_FAMILIAR, _FAMILIAR_SHARE = 3, 30, 0.1
 # kind this guess is worth. bench/coverage.py checks it and the constants below.
 _KIND_ERROR, _GUESS_WEIGHT = 0.7, 10
 # Words below this quantile of the rated words' frequencies are rare. Each Zipf point below it adds
-# this error, in SDs of the ratings, beside the norm's own trend with frequency.
-_RARE_QUANTILE, _RARITY_ERROR = 0.02, 0.25
+# this share of the held-out error, beside any clear trend of the norm with frequency.
+_RARE_QUANTILE, _RARITY_ERROR = 0.02, 0.45
 # The error that another language adds, in SDs of the ratings. People also differ in how they use
 # a scale, by up to this share of its range, and more so where the held-out errors are large.
 _LANGUAGE_ERROR, _LANGUAGE_SHIFT = 0.6, 0.25
@@ -91,13 +92,18 @@ class Novelty:
             known = has_frequencies(language)
             scripts = [*set(Items(frequent_words(language, 20)).scripts), ""] if known else []
 
-        zipf, slopes = _log_frequencies(items), _RARITY_ERROR * np.sqrt(variances)
-        listed = np.isfinite(zipf)
+        zipf = _log_frequencies(items)
+        slopes, listed = (
+            _RARITY_ERROR * np.sqrt(np.nanmean(squared_errors, axis=0)),
+            np.isfinite(zipf),
+        )
         for norm, column in enumerate(human.T):
-            if (both := listed & np.isfinite(column)).sum() > _FEWEST_FAMILIAR and np.ptp(
-                zipf[both]
+            x, y = (values[listed & np.isfinite(column)] for values in (zipf, column))
+            if (
+                len(x) > _FEWEST_FAMILIAR
+                and correlation_interval(abs(r := pearson(x, y)), len(x)).low > 0
             ):
-                slopes[norm] += abs(np.polyfit(zipf[both], column[both], 1)[0])
+                slopes[norm] += abs(r) * y.std() / x.std()
         rare_below = np.quantile(zipf[listed], _RARE_QUANTILE) if listed.any() else 0.0
         return cls(counts.tolist(), added, sorted(scripts) or None, float(rare_below), slopes)
 
