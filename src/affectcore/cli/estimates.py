@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 from affectcore._runtime.errors import InputError
 from affectcore.cli.options import items
 from affectcore.cli.terminal import say
+from affectcore.estimators.methods import METHODS
 from affectcore.model import defaults
 
 if TYPE_CHECKING:
@@ -92,12 +93,13 @@ def summary(model: "NormModel") -> str:
 
     language = f" ({language_name(model.ratings_language)})" * bool(model.ratings_language)
     priors = f", with {' and '.join(model.priors)} as a prior" * bool(model.priors)
-    lines = [f"Fitted {model.method} to {model.ratings.name}{language}{priors}."]
+    method = f"{model.method} ({METHODS[model.method].description})"
+    lines = [f"Fitted {method} to {model.ratings.name}{language}{priors}."]
     for view, matches in zip(model.views, model.matches, strict=True):
         ways = ", ".join(f"{count:,} {way}" for way, count in matches.items())
         lines.append(
             f"Matched {sum(matches.values()):,} of {len(model.ratings.means):,} rated words "
-            f"in {view.name} ({ways})."
+            f"in {view.name}{f' ({ways})' * (len(matches) > 1)}."
         )
     scores, worth = model.scores.rename_axis(None), model.pooling.worth
     shown = scores[[]].assign(n=scores["n"].map("{:,}".format))
@@ -106,5 +108,5 @@ def summary(model: "NormModel") -> str:
     lines.append(shown.to_string(col_space=8))
     if worth:
         raters = ", ".join(f"{count:.0f} for {norm}" for norm, count in worth.items())
-        lines.append(f"An estimate is worth about so many raters: {raters}.")
+        lines.append(f"The number of raters that an estimate is worth is about {raters}.")
     return "\n".join([*lines, model.language_note]).rstrip()

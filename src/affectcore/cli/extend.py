@@ -73,6 +73,9 @@ def extend(
         provenance = replace(result.provenance, estimated_words=described(asked, arguments))
         write_report(replace(result, provenance=provenance), report)
     write_estimates(model, asked, output)
+    for name, path in ("model", save_model), ("report", report):
+        if path:
+            say(f"The {name} is in {path}.")
     say(summary(model))
 
 

@@ -156,12 +156,9 @@ class Tally:
                 f"{count:,} of the {total:,} words have no vector, and so no estimate: {named}."
             )
         if refused := [reason for reason in present if reason in UNREADABLE]:
-            sentences.append(
-                f"Nothing like these was rated, so they are missing: {self._listed(refused)}."
-            )
+            listed = self._listed(refused)
+            sentences.append(f"There is no estimate for {listed}, as no such items were rated.")
         if widened := [r for r in present if r not in (FAMILIAR, NO_VECTOR, *UNREADABLE)]:
-            sentences.append(
-                "These are unlike the rated words, so their intervals are wider: "
-                f"{self._listed(widened)}."
-            )
+            listed = self._listed(widened)
+            sentences.append(f"Intervals are wider for {listed}, as few such items were rated.")
         return " ".join(sentences)

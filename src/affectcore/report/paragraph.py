@@ -80,6 +80,16 @@ def _method(label: str, description: str) -> str:
     return f"{description} ({cited})" if cited else description
 
 
+def _cited(name: str, citation: str | None) -> str:
+    """A published set that goes by a title also needs its authors."""
+    found = re.match(r"([^,]+),([^(]*)\((\d{4})\)", citation or "")
+    if found is None or found[3] in name:
+        return name
+    authors = re.findall(r"[^\s,&.]{2,}", found[2])
+    others = " et al." if len(authors) > 1 else "".join(f" & {name}" for name in authors)
+    return f"the {name} ({found[1]}{others}, {found[3]})"
+
+
 def _view(view: View) -> str:
     """With all that it takes to get the same vectors again."""
     details = [f"{view.dimension:,} dimensions"]
@@ -109,16 +119,15 @@ def _estimation(fitting: Fitting, provenance: Provenance, norms: str) -> Iterato
     language = f"{language_name(ratings.language)} " * bool(ratings.language)
     yield (
         f"Estimates of {norms} were learned from the ratings of {len(ratings.means):,} {language}"
-        f"words in {ratings.name} by {_method(fitting.label, fitting.description)}, on word "
+        f"words in {_cited(ratings.name, ratings.citation)} by "
+        f"{_method(fitting.label, fitting.description)}, on word "
         f"vectors from {listed(list(map(_view, fitting.views)))}."
     )
     if fitting.evidence:
         yield f"Further predictors were the per-word values {listed(fitting.evidence)}."
     if fitting.priors:
-        yield (
-            f"As a prior, cross-fitted estimates learned from {listed(list(fitting.priors))} "
-            "served as further predictors."
-        )
+        priors = listed([_cited(*prior) for prior in fitting.priors.items()])
+        yield f"As a prior, cross-fitted estimates learned from {priors} were further predictors."
     if settings.decontaminate:
         variables = listed([LOG_FREQUENCY, LENGTH, NEIGHBOURHOOD, *fitting.covariates])
         yield (
@@ -266,4 +275,5 @@ def methods_paragraph(result: Validation | Evaluation) -> tuple[str, list[str]]:
     text = " ".join([*sentences, *_accuracy(validation), *_contamination(validation), _software()])
     cited = [reference for key, reference in _REFERENCES.items() if key in text]
     priors = provenance.fitting.priors.values() if provenance.fitting else []
-    return text, sorted({*cited, *provenance.citations, *filter(None, priors)})
+    works = {*cited, *provenance.citations, *filter(None, priors)}
+    return text, sorted(re.sub(r"(?<=\d)-(?=\d+\.$)", "–", work) for work in works)

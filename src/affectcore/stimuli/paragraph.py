@@ -1,6 +1,7 @@
 """The methods paragraph for stimuli and for lists: only what was really done."""
 
 import math
+import re
 from collections.abc import Iterator
 
 import numpy as np
@@ -18,6 +19,12 @@ from affectcore.validation.display import listed
 def _at_most(values: "pd.Series[float]") -> str:
     """Rounded up, so that the claim is true."""
     return f"{math.ceil(round(1000 * values.max(), 6)) / 1000:.3f}"
+
+
+def _in_words(sentences: list[str]) -> str:
+    """With our own columns' names as a paper would have them."""
+    text = re.sub(r"(?<=[^\W_])_(?=[^\W_])", " ", " ".join(sentences))
+    return re.sub(r"\bzipf\b", "Zipf frequency", text)
 
 
 def _names(variables: list[Variable], categories: bool) -> list[str]:
@@ -86,11 +93,13 @@ def _estimates(groups: Groups, probabilities: Floats | None) -> Iterator[str]:
     }
     if estimated := [name for name, is_estimate in unsure.items() if is_estimate.any()]:
         count = int(np.logical_or.reduce(list(unsure.values())).sum())
-        yield f"For {count:,} of the items, values of {listed(estimated)} were estimates."
+        share = "all" if count == len(groups.rows) else f"{count:,}"
+        yield f"For {share} of the items, values of {listed(estimated)} were estimates."
     if probabilities is not None:
         yield (
             "The search preferred items that were likely to lie in their cell; given the "
-            f"estimates' errors, {probabilities.mean():.1%} of those chosen are expected to."
+            f"estimates' errors, {probabilities.mean():.1%} of those chosen are expected "
+            "to lie there."
         )
 
 
@@ -117,7 +126,7 @@ def selection_methods(
             f"gave {len(design.cells)} cells of {len(groups.rows) // len(design.cells):,} each."
         )
         sentences.extend(_matching(design, balance, noun))
-    return " ".join([*sentences, *_estimates(groups, probabilities)])
+    return _in_words([*sentences, *_estimates(groups, probabilities)])
 
 
 def lists_methods(groups: Groups, balance: pd.DataFrame, together: str | None, seed: int) -> str:
@@ -143,4 +152,4 @@ def lists_methods(groups: Groups, balance: pd.DataFrame, together: str | None, s
                 else "was the same in every list"
             )
             sentences.append(f"The number of items in each category of {variable.name} {how}.")
-    return " ".join([*sentences, *_estimates(groups, None)])
+    return _in_words([*sentences, *_estimates(groups, None)])

@@ -1,6 +1,7 @@
 """`select`: matched stimuli for a factorial design, or an even spread over one variable."""
 
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from typing import Literal
 
 import numpy as np
@@ -18,7 +19,7 @@ from affectcore.stimuli.spread import choose_spread
 
 _USUAL_MATCHES = ("length", "zipf")
 # A gap in SDs, or a correlation, that is worth a notice.
-_NOTABLE = 0.1
+_NOTABLE, _CONFOUNDING = 0.1, 0.25
 
 
 def select(
@@ -179,6 +180,7 @@ def _factorial(design: Design, n: int | None) -> Selection:
     groups = Groups("cell", labels, rows, members, design.variables, matched, levels)
     balance = groups.balance()
     _mention_gap(design, groups, balance)
+    _mention_confounds(design, groups)
     methods = selection_methods(design, groups, balance, first.get("probability"))
     return Selection(
         design.pool.items(rows, first), groups.summary(balance), balance, methods, groups
@@ -198,6 +200,21 @@ def _mention_gap(design: Design, groups: Groups, balance: pd.DataFrame) -> None:
         f"The cells' means of {name} still differ by {gaps[name]:.2f} SD{where}. Fewer sets, wider "
         "ranges or a larger table would leave more choice."
     )
+
+
+def _mention_confounds(design: Design, groups: Groups) -> None:
+    """Cells that share a level of one factor may still lie in different parts of its range."""
+    free = {
+        name: design.levels_of(factor)
+        for name, factor in design.varied.items()
+        if factor[0].variable.levels is None and name not in groups.matched
+    }
+    gaps = replace(groups, levels=free).balance()["mean_gap"][list(free)] if free else pd.Series()
+    for name, gap in gaps[gaps >= _CONFOUNDING].items():
+        notify(
+            f"Cells at the same level of {name} differ in it by up to {gap:.2f} SD. To match them "
+            f"on it too, add {name} to match= (--match)."
+        )
 
 
 def _even(design: Design, spread: Variable, n: int | None) -> Selection:

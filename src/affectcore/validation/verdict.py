@@ -23,6 +23,7 @@ _COVERAGE_TOLERANCE = 0.02
 _BAND_COVERAGE_TOLERANCE = 0.05
 _NAMED_DIFFERENCES = 3
 _FEW_WORDS = 100
+_UNSURE = "Too few words to tell"
 
 _VARIABLES = {
     LEXICAL: ("Lexical contamination", "the lexical variables"),
@@ -53,8 +54,13 @@ def _in_short(result: Validation, findings: list[Finding]) -> Finding:
     for row in _rows(result.scores.sort_values("r", ascending=False)):
         groups.setdefault(_relation(row), []).append(row.norm)
     clauses = [f"{relation} for {listed(norms)}" for relation, norms in groups.items()]
-    topics = listed([finding.topic.lower() for finding in findings if finding.caution])
+    cautions = [finding for finding in findings if finding.caution]
+    topics = listed([each.topic.lower() for each in cautions if not each.text.startswith(_UNSURE)])
     advice = f"Take care over {topics}." if topics else "None of the checks calls for caution."
+    if any(each.text.startswith(_UNSURE) for each in cautions):
+        advice = (
+            f"{advice * bool(topics)} There are too few words to rule out contamination.".strip()
+        )
     return Finding("In short", f"The estimates {'; they '.join(clauses)}. {advice}")
 
 
@@ -125,7 +131,7 @@ def _contamination(result: Validation, kind: str) -> Iterator[Finding]:
         bound = table[["difference_low", "difference_high"]].abs().to_numpy().max()
         unsure = bool(bound >= 2 * _SIZEABLE)
         text = (
-            f"{'Too few words to tell' if unsure else 'None found'}. Estimates and ratings do not "
+            f"{_UNSURE if unsure else 'None found'}. Estimates and ratings do not "
             f"differ reliably in their correlations with {variables}. The data allow differences "
             f"of up to {correlation(bound, 2)}."
         )

@@ -11,7 +11,7 @@ from affectcore import _blas
 from affectcore._runtime.arrays import Float32s, Floats, Mask
 from affectcore.estimators.gp.points import Points
 
-_SAMPLE = 800
+_SAMPLE, _MANY = 800, 8000
 # A fine kernel and noise look alike in a small sample, so both have a prior: normal in their logs.
 _USUAL_GAMMA, _USUAL_NOISE = 2.6, 0.3
 _TOTAL_SD, _SHARE_SD, _NOISE_SD = 0.2, 0.4, 0.7
@@ -118,6 +118,8 @@ def tune(points: Points, ratings: Floats, rows: Mask, seed: int) -> Hyperparamet
     for distance in distances:
         np.fill_diagonal(distance, 0)
     linear = sample.evidence @ sample.evidence.T
-    gammas = _gammas(distances, linear, targets)
+    # Evidence does less for many ratings than for a sample, where it would leave the kernel too
+    # little to explain.
+    gammas = _gammas(distances, linear * (rows.sum() < _MANY), targets)
     noise = _noise(_kernel(distances, gammas) + linear, targets, shares)
     return Hyperparameters(mean, spread, gammas, noise)
