@@ -1,4 +1,5 @@
 import os
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -11,6 +12,9 @@ from affectcore import Vectors, _core
 from affectcore.words.frequencies import frequent_words
 
 SHARED = Path(os.environ.get("AFFECTCORE_SHARED", Path(__file__).parents[2] / "shared"))
+
+# A background job starts with Ctrl-C ignored, and the tests of Ctrl-C would then wait for ever.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(autouse=True)

@@ -49,7 +49,7 @@ def test_a_long_text_has_the_mean_of_its_sentences_and_a_short_one_is_read_whole
     assert scores["matched"].tolist() == [80, 16, 0, 0]
     assert set(scorer.explain(long).index) == set(SENTENCES)
     arc = scorer.arc(short, window=5, step=5)["valence"]
-    np.testing.assert_allclose(arc[:3], estimates[:3], atol=1e-5)
+    np.testing.assert_allclose(arc.iloc[:3], estimates[:3], atol=1e-5)
     comparison = scorer.compare([long], [short])
     assert comparison.difference == pytest.approx(expected[0] - expected[1], abs=1e-5)
     assert scorer.score([]).empty

@@ -2,9 +2,11 @@ import pickle
 
 import numpy as np
 import pytest
+import wordfreq
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
+from affectcore.words import languages
 from affectcore.words.frequencies import frequent_words
 from affectcore.words.items import Items, linked_groups
 from affectcore.words.languages import tell_language
@@ -57,3 +59,8 @@ def test_a_language_is_told_from_its_words_whatever_is_expected(language):
 def test_invented_words_have_no_language_but_the_expected_one():
     words = [f"qx{number}z" for number in range(50)]
     assert (tell_language(words), tell_language(words, "sw")) == (None, "sw")
+
+
+def test_the_named_languages_are_those_that_wordfreq_has():
+    assert list(languages._NAMES) == sorted(wordfreq.available_languages("small"))
+    assert set(languages._NAMES) == set(wordfreq.available_languages())

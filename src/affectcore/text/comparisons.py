@@ -154,7 +154,7 @@ class Gathering:
         codes, labels = pd.factorize(keys["group"].where(keys.notna().all(axis=1)))
         words = matches.tally(self.column, codes + 1, weights)
         words = words[(words["group"] > 0) & self.by_word]
-        words = words.assign(group=labels[words["group"].to_numpy() - 1].astype(object))
+        words = words.assign(group=labels[words["group"].to_numpy() - 1].to_numpy(object))
         if self._tally is not None:
             both = pd.concat([self._tally, words])
             grouped = both.groupby(["group", *_WORD], as_index=False, sort=False)

@@ -8,8 +8,10 @@ import numpy as np
 from affectcore._runtime.errors import InputError
 from affectcore.words.dictionary import are_known, has_dictionary
 from affectcore.words.spelling import split_sense
+from affectcore.words.tokens import frequency_list
 
 _SAME_LIST = {"no": "nb", "bs": "sh", "hr": "sh", "sr": "sh", "tl": "fil"}
+# Those that wordfreq has.
 _NAMES = {
     "ar": "Arabic", "bg": "Bulgarian", "bn": "Bengali", "ca": "Catalan", "cs": "Czech",
     "da": "Danish", "de": "German", "el": "Greek", "en": "English", "es": "Spanish",
@@ -47,16 +49,12 @@ def same_language(first: str | None, second: str | None) -> bool:
 
 
 def has_frequencies(language: str | None) -> bool:
-    import wordfreq
-
     # wordfreq itself would answer for Welsh or Swahili with the English list.
-    return _SAME_LIST.get(language or "", language) in wordfreq.available_languages()
+    return _SAME_LIST.get(language or "", language) in _NAMES
 
 
 def frequency_code(language: str | None) -> str:
     """The code of wordfreq's list for `language`: "sh" for "hr"."""
-    import wordfreq
-
     if language is None:
         raise InputError(
             "The language cannot be told from these words. Name it with language= (--language)."
@@ -64,17 +62,15 @@ def frequency_code(language: str | None) -> str:
     if not has_frequencies(code := re.split("[-_]", language.strip().lower())[0]):
         raise InputError(
             f"There are no word frequencies for the language {language!r}. "
-            f"Use one of these codes: {', '.join(sorted(wordfreq.available_languages()))}."
+            f"Use one of these codes: {', '.join(_NAMES)}."
         )
     return _SAME_LIST.get(code, code)
 
 
 def _common(language: str) -> dict[str, float]:
-    import wordfreq
-
     if not has_frequencies(language):
         return {}
-    return wordfreq.get_frequency_dict(frequency_code(language), "small")
+    return frequency_list(frequency_code(language), "small")
 
 
 def _knows(language: str, sample: list[str], share: float) -> bool:
@@ -90,8 +86,6 @@ def tell_language(words: Sequence[str], likely: str | None = None) -> str | None
 
     A `likely` language stands unless the words fit another clearly better.
     """
-    import wordfreq
-
     bases = (split_sense(word)[0] for word in words[:: max(len(words) // _SAMPLE, 1)])
     tokens = [token for base in bases for token in re.split(r"[\s_,.]+", base)]
     sample = [token for token in tokens if any(map(str.isalpha, token))][: 5 * _SAMPLE]
@@ -108,7 +102,7 @@ def tell_language(words: Sequence[str], likely: str | None = None) -> str | None
     elif likely and _knows(likely, sample, _NEARLY_ALL):
         return likely
     else:
-        best = max(sorted(wordfreq.available_languages("small")), key=commonness)
+        best = max(_NAMES, key=commonness)
         if not _knows(best, sample, _MOST):
             return likely
     if likely is None or same_language(best, likely):

@@ -24,13 +24,16 @@ _BATCH = 100_000
 
 def rarest_log_frequency(language: str) -> float:
     """The log frequency that `lexical_covariates` gives to a word that is not in the list."""
-    return float(_zipf([""], frequency_code(language))[0])
+    return float(np.log10(_rarest(frequency_code(language))) + 9)
+
+
+def _rarest(code: str) -> float:
+    return next(reversed(frequency_list(code).values()))
 
 
 def _zipf(spellings: Sequence[str], code: str) -> Floats:
     """log10 of occurrences per billion words. An unlisted word ties with the rarest listed one."""
-    rarest = next(reversed(frequency_list(code).values()))
-    zipf: Floats = np.log10(np.maximum(frequencies_of(spellings, code), rarest)) + 9
+    zipf: Floats = np.log10(np.maximum(frequencies_of(spellings, code), _rarest(code))) + 9
     return zipf
 
 

@@ -5,6 +5,8 @@ import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
 
+from affectcore.words.cache import cached
+
 #: The languages in which one character is a syllable or a word.
 SYLLABIC = ("ja", "ko", "zh")
 _JOINERS = "'-·\u200c\u200d"
@@ -13,11 +15,18 @@ _LONE_LETTER_FREQUENCY = 1e-3
 _LONGEST_TOKEN, _LONGEST_RUN = 20, 100
 
 
-def frequency_list(code: str) -> dict[str, float]:
-    """Each token's share of running text, most frequent first."""
-    import wordfreq
+@cache
+def frequency_list(code: str, size: str = "best") -> dict[str, float]:
+    """Each token's share of running text, most frequent first. The "small" list is shorter."""
+    import msgpack
 
-    return wordfreq.get_frequency_dict(code, "best")
+    def unpacked() -> bytes:  # Importing wordfreq takes longer than reading this copy.
+        import wordfreq
+
+        return bytes(msgpack.packb(wordfreq.get_frequency_dict(code, size)))
+
+    listed: dict[str, float] = msgpack.unpackb(cached(f"frequencies-{code}-{size}", unpacked))
+    return listed
 
 
 def _is_spelled(token: str) -> bool:
@@ -83,14 +92,16 @@ def _of_parts(spelling: str, code: str) -> float:
     return rarity and 1 / rarity
 
 
-def as_tokens(words: Iterable[str], code: str) -> list[str]:
-    """Words with the case and accents that wordfreq's list has."""
+def _preprocessed(word: str, code: str) -> str:
     from wordfreq.preprocess import preprocess_text
 
+    return preprocess_text(word, code).replace("’", "'")  # type: ignore[arg-type]
+
+
+def as_tokens(words: Iterable[str], code: str) -> list[str]:
+    """Words with the case and accents that wordfreq's list has."""
     return [
-        word.lower()
-        if word.isascii() and code != "tr"
-        else preprocess_text(word, code).replace("’", "'")  # type: ignore[arg-type]
+        word.lower() if word.isascii() and code != "tr" else _preprocessed(word, code)
         for word in words
     ]
 
