@@ -61,7 +61,7 @@ def test_xlsx_stores_text_as_text_and_numbers_as_they_print(tmp_path):
 
 @pytest.mark.parametrize("dtype", [np.float32, np.float64])
 @pytest.mark.parametrize("size", [1e-3, 9, 700, 1e5, 1e12])
-@pytest.mark.parametrize("decimals", [0, 4, 12])
+@pytest.mark.parametrize("decimals", [0, 4, 7, 10, 12])
 def test_numbers_take_their_shortest_exact_form(tmp_path, dtype, size, decimals):
     values = np.random.default_rng(0).uniform(-size, size, 9000).round(decimals).astype(dtype)
     values[::7] = np.nan

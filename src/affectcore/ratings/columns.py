@@ -10,7 +10,7 @@ import numpy as np
 from affectcore._runtime.arrays import Floats
 from affectcore.io.names import RATERS, name_parts
 
-LOW, HIGH, HUMAN = "_low", "_high", "_human"
+LOW, HIGH, HUMAN, SE = "_low", "_high", "_human", "_se"
 #: What the values of a plain dict, or of a Series without a name, are called.
 UNNAMED = "rating"
 

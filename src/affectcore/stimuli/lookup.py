@@ -17,7 +17,7 @@ from affectcore.model.defaults import LEVEL
 from affectcore.model.settings import Codes, Columns, Settings
 from affectcore.ratings import RatingsLike
 from affectcore.ratings.catalogue import named_set
-from affectcore.ratings.columns import HIGH, LOW
+from affectcore.ratings.columns import HIGH, LOW, SE
 from affectcore.stimuli.lookup_sources import Source, Values
 from affectcore.words.cache import cache_path, keep, recall
 from affectcore.words.dictionary import lemmas_of, parts_of_speech
@@ -31,7 +31,6 @@ from affectcore.words.spelling import word_list
 if TYPE_CHECKING:
     from affectcore.model import NormModel
 
-SE = "_se"
 _ABOUT_WORDS = ["source", "kind", "zipf", "length", "neighbours", "pos", "lemma"]
 _ROWS_KEPT = 100_000
 _MODEL_OPTIONS = ("language", "ratings_language", "scale", "word_column", "missing")

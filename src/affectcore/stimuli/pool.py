@@ -18,14 +18,13 @@ from affectcore._runtime.outputs import PathLike
 from affectcore.io import Table, names, read_table
 from affectcore.io.numbers import is_label, is_number
 from affectcore.model.estimates import Estimates
-from affectcore.ratings.columns import HIGH, HUMAN, LOW
+from affectcore.ratings.columns import HIGH, HUMAN, LOW, SE
 from affectcore.ratings.placeholders import rated_rows, without_missing_codes
 from affectcore.words.dictionary import has_dictionary
 from affectcore.words.items import Items, linked_groups
 from affectcore.words.languages import language_code, tell_language
 
 TableLike = pd.DataFrame | PathLike
-SE = "_se"
 _COMPANIONS = (LOW, HIGH, HUMAN, SE)
 _NO_CATEGORY = ["", "NA", "N/A", "#N/A", "NaN"]
 _SAMPLE = 400

@@ -55,12 +55,32 @@ void mark_special(const char* __restrict text, std::size_t size, unsigned char* 
   }
 }
 
+// Text scores have ten decimals, which integers spell far sooner than the general method does.
+constexpr std::uint64_t kTenDecimals = 10'000'000'000;
+
+char* put_ten_decimals(std::uint64_t steps, char* out) {
+  out = std::to_chars(out, out + kNumberBytes, steps / kTenDecimals).ptr;
+  if (steps % kTenDecimals == 0) return out;
+  // The leading 1 keeps the zeros after the point, and the point then takes its place.
+  char* end = std::to_chars(out, out + 11, kTenDecimals + steps % kTenDecimals).ptr;
+  *out = '.';
+  while (end[-1] == '0') --end;
+  return end;
+}
+
 template <class T>
 char* put_float(T value, char* out) {
   if (std::isnan(value)) return out;
   // From the upper limit on, fixed notation would show digits that the type does not hold.
   const double size = std::fabs(value), limit = sizeof(T) == 4 ? 1e7 : 1e15;
   const bool fixed = size == 0 || (size >= 1e-5 && size < limit);
+  if (sizeof(T) == 8 && fixed && size < 1e5) {
+    const auto steps = static_cast<std::int64_t>(size * 1e10 + 0.5);
+    if (static_cast<double>(steps) / 1e10 == size) {
+      if (std::signbit(value)) *out++ = '-';
+      return put_ten_decimals(static_cast<std::uint64_t>(steps), out);
+    }
+  }
   const auto format = fixed ? std::chars_format::fixed : std::chars_format::scientific;
   return std::to_chars(out, out + kNumberBytes, value, format).ptr;
 }
