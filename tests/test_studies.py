@@ -9,8 +9,8 @@ import os
 import re
 import shlex
 import shutil
-import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
@@ -24,7 +24,7 @@ DOCS = Path(__file__).parents[1] / "docs"
 USERS_CACHE = os.environ.get("AFFECTCORE_CACHE")
 NORMS = ["valence", "arousal", "concreteness"]
 
-pytestmark = pytest.mark.filterwarnings("ignore::affectcore.Notice")
+pytestmark = pytest.mark.filterwarnings("always::affectcore.Notice")
 
 
 def read(name):
@@ -68,6 +68,9 @@ def follow(command, stand_ins, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     for name in ("survey.csv", "days.csv"):
         shutil.copy(DOCS / name, name)
+    # The pages show what `lookup` prints in a terminal.
+    terminal = SimpleNamespace(stdout=SimpleNamespace(isatty=lambda: True))
+    monkeypatch.setattr("affectcore.cli.lookup.sys", terminal)
     if AS_WRITTEN:  # The user's own cache spares encoding every word again.
         monkeypatch.delenv("AFFECTCORE_CACHE")
         if USERS_CACHE:
@@ -75,7 +78,6 @@ def follow(command, stand_ins, tmp_path, monkeypatch):
 
     def run(page, check=AS_WRITTEN):
         printed = ""
-        monkeypatch.setattr(sys.stdout, "isatty", lambda: True)  # The pages show a terminal.
         text = (DOCS / page).read_text("utf-8").replace("\\\n", " ")
         for kind, block in re.findall(r"^```(\w+)\n(.*?)^```", text, re.DOTALL | re.MULTILINE):
             for line in block.splitlines() if kind == "sh" else ():
