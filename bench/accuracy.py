@@ -96,7 +96,7 @@ def few():
     pool = warriner[~warriner.index.isin(ac.read_ratings("glasgow").index)]
     iconicity = ac.read_ratings(DATA / "norms/winter-2024.csv", "rating")
 
-    def mean_r(table, count, prior, draws=5):
+    def mean_r(table, count, prior, draws=20):
         rs = []
         for seed in range(draws):
             drawn = table.sample(count + 2000, random_state=seed)
@@ -109,7 +109,7 @@ def few():
     ]
     cases += [("Iconicity", iconicity, n) for n in (50, 200, 2000)]
     rows = [[name, n, *(mean_r(t, n, prior) for prior in (None, "auto"))] for name, t, n in cases]
-    print_table(["Mean of 5 draws", "Ratings", "Without the prior", "With it"], rows)
+    print_table(["Mean of 20 draws", "Ratings", "Without the prior", "With it"], rows)
 
 
 def languages():
