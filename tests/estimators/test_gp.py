@@ -186,3 +186,12 @@ def test_each_suggestion_removes_the_most_variance(monkeypatch, shortlist):
         assert point not in known
         assert gains[point] >= 0.97 * np.delete(gains, known).max()
         known.append(point)
+
+
+def test_few_ratings_heed_evidence_only_for_the_norm_that_it_tells_of():
+    rng = np.random.default_rng(0)
+    X, evidence = rng.normal(size=(60, 4)), rng.normal(size=(60, 9))
+    y = np.column_stack([evidence.sum(axis=1), X[:, 0]]) + 0.3 * rng.normal(size=(60, 2))
+    [process] = ac.GPRegressor(views=[4]).fit(np.hstack([X, evidence]), y).processes_
+    assert process["relevance"][0] > 0.5
+    assert process["relevance"][1] < 0.02

@@ -75,6 +75,8 @@ def test_markup_that_never_ends_is_read_in_one_pass(unit):
         ("no | tasty", 3),
         ('not "tasty"', -3),
         ("no doubt tasty", 3),
+        ("could not stop tasty", 3),
+        ("never felt such tasty", 3),
         ("not just tasty", 3),
         ("never not tasty", 3),
         ("no no no tasty", -3),

@@ -27,7 +27,7 @@ def rounded(table: "pd.DataFrame", decimals: int) -> "pd.DataFrame":
 
 def for_reading(table: "pd.DataFrame") -> str:
     """Aligned, and with a column for each word if there are few and rows would be too long."""
-    from affectcore.stimuli.lookup import SE
+    from affectcore.ratings.columns import SE
 
     errors = [name for name in table.columns if name.endswith(SE) and name[: -len(SE)] in table]
     shown = rounded(table.drop(columns=errors), 2).rename_axis(None)

@@ -11,6 +11,7 @@ from typer import Argument, Option
 
 from affectcore._runtime.errors import InputError
 from affectcore.cli import options
+from affectcore.cli.lookup import rounded
 from affectcore.cli.pictures import check_picture_path, save_picture
 from affectcore.cli.terminal import say
 
@@ -241,7 +242,7 @@ def arc(
 
         save_picture(plot_arc(windows), plot)
     if output or not plot:
-        write_table(windows, output)
+        write_table(rounded(windows, 4), output)
     size, tokens = windows["end"].iloc[[0, -1]]
     say(f"Scored {len(windows):,} windows of {size:,} tokens, in a text of {tokens:,}.")
 
@@ -292,7 +293,7 @@ def compare(
     print(result)
     if len(result.words):
         print("\nThe words that do most for {} minus {}:".format(*result.pair))
-        print(result.words.head(_SHOWN_WORDS).round(4).to_string())
+        print(result.words.head(_SHOWN_WORDS).rename_axis(None).round(4).to_string())
 
 
 @_with_shared_options

@@ -21,6 +21,7 @@ def _estimators(parts: list[State]) -> list[State]:
         for process in part["fitted"].get("processes_", []):
             process["densities"] = process.pop("closeness")
             process["posterior_variances"] = process.pop("doubt")
+            process["relevance"] = np.ones(len(process["mean"]))
     return [{"columns": p["norms"], "fitted": p["settings"] | p["fitted"]} for p in parts]
 
 

@@ -29,7 +29,7 @@ def strongest_first(words: pd.DataFrame) -> pd.DataFrame:
 
 
 def _chance(p: float) -> str:
-    return "p < .001" if p < 0.001 else f"p = {p:.2g}"
+    return "p < .001" if p < 0.001 else f"p = {p:.3f}".replace("0.", ".")
 
 
 @dataclass(frozen=True)

@@ -21,6 +21,8 @@ _IDIOMS = (
     "second to none", "none other than", "never been so", "never been more", "never felt so",
     "never felt more", "couldn't be more", "could not be more", "can't wait", "cant wait",
     "cannot wait", "couldn't wait", "can't stop", "cant stop", "cannot stop", "couldn't stop",
+    "could not stop", "never felt such", "never known such", "never seen such", "never had such",
+    "can't help but", "cannot help but", "couldn't help but", "could not help but",
 )  # fmt: skip
 # Only these cancel. In "not good, not tasty" or "don't want no trouble" the second repeats.
 _DOUBLE_NEGATIONS = tuple(f"{first} not" for first in ("never", "cannot", "not", *_CONTRACTED))

@@ -165,4 +165,7 @@ def rateable_words(language: str | None, count: int) -> list[str]:
     """
     words, code = frequent_words(language, count), frequency_code(language)
     words = list(compress(words, are_rateable(words, code)))
+    if code == "en":  # Norms are collected for "rigorous", and not for "rigorously".
+        parts = zip(words, parts_of_speech(words, code), strict=True)
+        return [word for word, part in parts if part != "adverb" or not word.endswith("ly")]
     return without_doubtful_nouns(words) if code == "de" else words

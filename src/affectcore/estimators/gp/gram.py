@@ -26,10 +26,14 @@ _MOST_ITERATIONS = 500
 
 
 class Kernel(NamedTuple):
-    """exp(sum of gamma (cosine - 1) - |coordinates - coordinates'|^2) + evidence . evidence'"""
+    """exp(sum of gamma (cosine - 1) - |coordinates - coordinates'|^2) + a linear term.
+
+    That term is evidence . evidence', times the `relevance` of each column that is multiplied.
+    """
 
     gammas: Floats
     coordinates: Float32s
+    relevance: Floats | float = 1.0
 
 
 class Gram:
@@ -59,8 +63,8 @@ class Gram:
         self._to_landmarks = [times(view, own.T) - 1 for view, own in pairs]
         self._among_landmarks = [own @ own.T - 1 for own in landmarks]
 
-    def plain(self, gammas: Floats) -> Kernel:
-        return Kernel(gammas, np.empty((len(self.points), 0), np.float32))
+    def plain(self, gammas: Floats, relevance: Floats | float = 1.0) -> Kernel:
+        return Kernel(gammas, np.empty((len(self.points), 0), np.float32), relevance)
 
     def among_others(self, kernel: Kernel, weights: Floats, giving: Mask, taking: Mask) -> Floats:
         """The exponential part of the kernel matrix, without its diagonal, times `weights`.
@@ -76,7 +80,7 @@ class Gram:
 
     def product(self, kernel: Kernel, weights: Floats, giving: Mask, taking: Mask) -> Floats:
         """The kernel matrix times `weights`, which are zero outside `giving`, for rows `taking`."""
-        linear: Floats = self._evidence @ (self._evidence.T @ weights)
+        linear: Floats = self._evidence @ (self._evidence.T @ weights * kernel.relevance)
         return self.among_others(kernel, weights, giving, taking) + linear + weights
 
     def solve(
@@ -133,14 +137,18 @@ class Gram:
         explained = (inner.trace() - np.sum(self._evidence[rows] ** 2)) / len(rows)
         # The last term keeps float32's rounding from making the inverse indefinite.
         rest = noise + max(1 - explained, 0) + 1e-5 * np.linalg.norm(inner)
-        alike: dict[tuple[float, bytes], list[int]] = {}
+        diagonals = np.tile(rest[:, None], len(inner))
+        diagonals[:, len(inner) - self._evidence.shape[1] :] /= np.reshape(
+            kernel.relevance, (-1, 1)
+        )
+        alike: dict[tuple[bytes, bytes], list[int]] = {}
         for column, own in enumerate(given.T):
-            alike.setdefault((rest[column], own.tobytes()), []).append(column)
+            alike.setdefault((diagonals[column].tobytes(), own.tobytes()), []).append(column)
 
         def factor(columns: list[int]) -> Floats:
             absent = sketch[~given[:, columns[0]]]
             own = inner - absent.T @ absent if len(absent) else inner.copy()
-            own.flat[:: len(own) + 1] += rest[columns[0]]
+            own.flat[:: len(own) + 1] += diagonals[columns[0]]
             return np.linalg.cholesky(own)
 
         factors = list(zip(alike.values(), threaded(factor, alike.values()), strict=True))

@@ -17,7 +17,7 @@ from affectcore.estimators.gp.regions import region_of
 MASS_GAMMA = 14.0
 _BATCH = 16_384
 _SAVED = (
-    *("gammas", "noise", "row_noise", "mean", "spread", "members", "first_weights"),
+    *("gammas", "noise", "relevance", "row_noise", "mean", "spread", "members", "first_weights"),
     *("coordinates", "second_weights", "amplitude", "densities", "posterior_variances"),
 )
 
@@ -33,6 +33,7 @@ class Posterior:
 
     gammas: Floats
     noise: Floats
+    relevance: Floats
     row_noise: Float32s
     mean: Floats
     spread: Floats
@@ -50,10 +51,10 @@ class Posterior:
 
     def predict(self, fitted: Points, queries: Points, with_std: bool) -> tuple[Floats, Floats]:
         """The estimates, and the SD of a human rating about each (1 if not asked)."""
-        gamma = float(self.gammas.sum())
+        gamma, relevance = float(self.gammas.sum()), self.relevance.astype(np.float32)
         sums, masses = _core.cosine.predict(
             queries.weighted(self.gammas),
-            queries.evidence @ (fitted.evidence.T @ self.first_weights),
+            queries.evidence @ (fitted.evidence.T @ self.first_weights * relevance),
             fitted.units,
             gamma,
             self.first_weights,
@@ -63,7 +64,7 @@ class Posterior:
             MASS_GAMMA / gamma,
             new_run(),
         )
-        sums += queries.evidence @ (fitted.evidence.T @ self.second_weights)
+        sums += queries.evidence @ (fitted.evidence.T @ self.second_weights * relevance)
         return self.unscaled(sums, masses)
 
     def unscaled(self, sums: Floats | Float32s, masses: Floats | Float32s) -> tuple[Floats, Floats]:

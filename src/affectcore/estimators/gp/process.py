@@ -36,7 +36,7 @@ def fit_process(
     Also gives the other rows' estimates and SDs, which the stored cosines make nearly free.
     """
     count, norms = ratings.shape
-    mean, spread, gammas, levels = tuned
+    mean, spread, gammas, levels, relevance = tuned
     given = rows[:, None] & np.isfinite(ratings)
     sizes = np.maximum(given.sum(axis=0), 1)
     targets = np.where(given, (ratings - mean) / spread, 0)
@@ -47,9 +47,9 @@ def fit_process(
 
     probes = min(max(_PROBED_VALUES // count, 1), _MOST_PROBES)
     signs = np.random.default_rng(seed).choice([-1.0, 1.0], (count, probes))
-    usual, plain = noise.mean(axis=1, keepdims=True), gram.plain(gammas)
+    usual = noise.mean(axis=1, keepdims=True)
     solved = gram.solve(
-        plain,
+        gram.plain(gammas, np.append(relevance, [relevance.mean()] * probes)),
         np.hstack([noise, usual.repeat(probes, axis=1)]),
         np.hstack([targets, signs]),
         np.hstack([given, rows[:, None].repeat(probes, axis=1)]),
@@ -64,16 +64,19 @@ def fit_process(
     densities = density(masses)
     curve = _variance_curve(densities[rows, 0], precisions[rows], usual[rows])
     variances = np.interp(densities[:, has_gaps:], *curve) + noise
+    plain = gram.plain(gammas, relevance)
     predicted = gram.product(plain, first, rows, ~np.asarray(given.all(axis=1)))
     left_out = np.where(given, targets - first * variances, predicted)
 
     stretch = np.sqrt(_SEPARATION / np.sqrt(norms))
     coordinates = (stretch * left_out).astype(np.float32)
-    second = gram.solve(Kernel(gammas, coordinates), noise, targets, given)
-    sums = gram.product(Kernel(gammas, coordinates), second, rows, ~rows)
+    kernel = Kernel(gammas, coordinates, relevance)
+    second = gram.solve(kernel, noise, targets, given)
+    sums = gram.product(kernel, second, rows, ~rows)
     posterior = Posterior(
         gammas=gammas,
         noise=levels,
+        relevance=relevance,
         row_noise=(noise * given).astype(np.float32),
         mean=mean,
         spread=spread,
@@ -92,12 +95,14 @@ def fit_process(
 def rating_weights(posterior: Posterior, gram: Gram, query: Points, rows: Mask) -> Floats:
     """How much each rating of `rows` counts in one query's estimate, by the second stage."""
     fitted, gammas, coordinates = gram.points, posterior.gammas, posterior.coordinates
-    plain = np.exp(fitted.units @ query.weighted(gammas)[0] - gammas.sum())
-    linear = fitted.evidence @ query.evidence[0]
+    plain = np.exp(fitted.units @ query.weighted(gammas)[0] - gammas.sum())[:, None]
+    linear = np.outer(fitted.evidence @ query.evidence[0], posterior.relevance)
     # A rated query's own rating is left out, as its leave-one-out coordinates have it.
     own = coordinates[~rows]
-    place = own[0] if len(own) else (plain + linear) @ posterior.first_weights
-    kernel = plain * np.exp(-np.sum((coordinates - place) ** 2, axis=1)) + linear
-    noise = posterior.row_noise.astype(float)
-    targets, given = np.broadcast_to(kernel[:, None], noise.shape), rows[:, None] & (noise > 0)
-    return gram.solve(Kernel(gammas, coordinates), noise, targets, given, finer=100)
+    place = own[0] if len(own) else np.sum((plain + linear) * posterior.first_weights, axis=0)
+    targets = plain * np.exp(-np.sum((coordinates - place) ** 2, axis=1, keepdims=True)) + linear
+    noise, kernel = (
+        posterior.row_noise.astype(float),
+        Kernel(gammas, coordinates, posterior.relevance),
+    )
+    return gram.solve(kernel, noise, targets, rows[:, None] & (noise > 0), finer=100)

@@ -1,22 +1,24 @@
-"""Chooses each view's gamma and each norm's noise from a sample of the training words."""
+"""Chooses the gammas, and each norm's noise and use of evidence, from a sample of the words."""
 
 from functools import reduce
 from operator import iadd
 from typing import NamedTuple
 
 import numpy as np
-from scipy import optimize
+from scipy import optimize, special
 
 from affectcore import _blas
 from affectcore._runtime.arrays import Float32s, Floats, Mask
 from affectcore.estimators.gp.points import Points
 
-_SAMPLE, _MANY = 800, 8000
+_FEW, _SAMPLE, _MANY = 300, 800, 8000
 # A fine kernel and noise look alike in a small sample, so both have a prior: normal in their logs.
 _USUAL_GAMMA, _USUAL_NOISE = 2.6, 0.3
 _TOTAL_SD, _SHARE_SD, _NOISE_SD = 0.2, 0.4, 0.7
 # The stored cosines' rounding needs at least this much noise.
 _NOISES = np.geomspace(0.01, 30, 60)
+_NOISE_PRIORS = (np.log(_NOISES / _USUAL_NOISE) / _NOISE_SD) ** 2
+_RELEVANCES = np.array([0.001, 0.1, 1])
 _GAMMAS = (0.02, 30.0)
 _TINY = 1e-6
 # About the variance that the kernel gives to ratings around their mean.
@@ -32,6 +34,8 @@ class Hyperparameters(NamedTuple):
     spread: Floats
     gammas: Floats
     noise: Floats
+    #: For each norm, the weight of the kernel's linear term in the evidence.
+    relevance: Floats
 
 
 def _kernel(distances: list[Float32s], gammas: Floats) -> Float32s:
@@ -94,14 +98,32 @@ def _noise(covariance: Float32s, ratings: Float32s, shares: Floats) -> Floats:
     values, vectors = _blas.eigenpairs(covariance)
     inverses = (1 / (np.maximum(values, 0)[:, None] + _NOISES)).astype(np.float32)
     precisions = vectors**2 @ inverses
-    priors = (np.log(_NOISES / _USUAL_NOISE) / _NOISE_SD) ** 2
     best = []
     for rotated, share in zip(ratings.T @ vectors, shares, strict=True):
         residuals = vectors @ (inverses * rotated[:, None]) / precisions
         misfits = len(values) * np.log(np.mean(residuals**2, axis=0) + _TINY)
         apparent = (_NOISES + _SIGNAL * (1 - share)) / share
-        best.append(np.argmin(np.interp(apparent, _NOISES, misfits) + priors))
+        best.append(np.argmin(np.interp(apparent, _NOISES, misfits) + _NOISE_PRIORS))
     return _NOISES[best]
+
+
+def _relevance(kernel: Float32s, linear: Float32s, ratings: Float32s) -> Floats:
+    """Each norm's posterior mean, in logs, from the marginal likelihood at every noise level.
+
+    Few ratings would otherwise fit chance slopes to evidence that says nothing about them.
+    """
+    count, norms = ratings.shape
+    if count > _FEW or not linear.any():
+        return np.ones(norms)
+    likelihoods = []
+    for relevance in _RELEVANCES.tolist():
+        values, vectors = _blas.eigenpairs(kernel + relevance * linear)
+        variances = np.maximum(values, 0)[:, None] + _NOISES
+        amplitudes = (ratings.T @ vectors) ** 2 @ (1 / variances) + _TINY
+        deviances = count * np.log(amplitudes) + np.log(variances).sum(axis=0) + _NOISE_PRIORS
+        likelihoods.append(special.logsumexp(-deviances / 2, axis=1))
+    best: Floats = np.exp(np.log(_RELEVANCES) @ special.softmax(likelihoods, axis=0))
+    return best
 
 
 def tune(points: Points, ratings: Floats, rows: Mask, seed: int) -> Hyperparameters:
@@ -121,5 +143,7 @@ def tune(points: Points, ratings: Floats, rows: Mask, seed: int) -> Hyperparamet
     # Evidence does less for many ratings than for a sample, where it would leave the kernel too
     # little to explain.
     gammas = _gammas(distances, linear * (rows.sum() < _MANY), targets)
-    noise = _noise(_kernel(distances, gammas) + linear, targets, shares)
-    return Hyperparameters(mean, spread, gammas, noise)
+    kernel = _kernel(distances, gammas)
+    relevance = _relevance(kernel, linear, targets)
+    noise = _noise(kernel + float(relevance.mean()) * linear, targets, shares)
+    return Hyperparameters(mean, spread, gammas, noise, relevance)
