@@ -42,10 +42,11 @@ def held_out(ratings, vectors=None, tested=None, **options):
     return pd.DataFrame(estimates).corrwith(pd.DataFrame(training.problem.ratings))
 
 
-def peer(language, norms):
-    """Plisiecki and Sobieszek's test words, and their transformer's r on them."""
+def peer(language, norms, path):
+    """Plisiecki and Sobieszek's test words, and their transformer's r with the same ratings."""
     table = pd.read_csv(DATA / f"peers/plisiecki-{language}.csv", keep_default_na=False)
-    return table["word"], [table[norm].corr(table[f"{norm}_label"]) for norm in norms]
+    theirs = table.groupby("word")[norms].mean()
+    return theirs.index, theirs.corrwith(ac.read_ratings(path, norms))
 
 
 def english():
@@ -79,7 +80,7 @@ def concreteness_best():
 
 
 def peers():
-    words, theirs = peer("english", VAD)
+    words, theirs = peer("english", VAD, WARRINER)
     rows = [["Warriner's test words", joined(held_out(WARRINER, tested=words)), joined(theirs)]]
     norms = ["valence", "arousal", "concreteness"]
     glasgow = ac.read_ratings(GLASGOW, norms)
@@ -115,7 +116,7 @@ def few():
 def languages():
     rows = [["Spanish", "The default", joined(held_out(SPANISH)), "", ""]]
     for name, path, code in [("Dutch", DUTCH, "nld"), ("Polish", POLISH, "pol")]:
-        words, theirs = peer(name.lower(), AFFECT)
+        words, theirs = peer(name.lower(), AFFECT, path)
         dictionary = DICTIONARIES / f"freedict-{code}-eng.index"
         for label, options in [
             ("The default", {}),

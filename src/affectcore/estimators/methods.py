@@ -54,6 +54,7 @@ METHODS = {
     "ridge": Method("ridge.RidgeRegressor", "linear", "ridge regression"),
     "mean": Method("mean.MeanRegressor", "linear", "the mean of the ratings"),
 }
+LINEAR = [name for name, method in METHODS.items() if method.predictor == "linear"]
 
 
 def new_estimator(method: "str | Regressor") -> "Regressor":

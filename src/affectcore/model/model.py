@@ -1,6 +1,7 @@
 """A fitted model: estimates for any word, and what is known of their quality."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import nullcontext
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Self
@@ -12,7 +13,9 @@ from affectcore._runtime.arrays import Float32s, Floats, Mask
 from affectcore._runtime.errors import InputError, notify
 from affectcore._runtime.outputs import PathLike
 from affectcore._runtime.progress import tracked
+from affectcore._runtime.threads import serial_blas, threaded
 from affectcore._runtime.version import __version__
+from affectcore.estimators.methods import LINEAR
 from affectcore.features.base import Block
 from affectcore.features.features import Features
 from affectcore.features.prior import Prior
@@ -30,7 +33,7 @@ from affectcore.model.settings import Settings
 from affectcore.model.views import open_views
 from affectcore.numerics.correlation import correlation_interval, pearson
 from affectcore.ratings import Ratings
-from affectcore.vectors import Encoder
+from affectcore.vectors import Encoder, Vectors
 from affectcore.vectors.source import usable_rows
 from affectcore.words.items import Items
 from affectcore.words.kinds import Kind
@@ -207,10 +210,19 @@ class NormModel:
     ) -> Iterator[pd.DataFrame]:
         """As `predict`, for the whole vocabulary of the first vectors, a part at a time."""
         tally, ends = Tally(), self._held_out_intervals(level)
-        for vectors in self.views[0].source.batches():
-            first = Block(vectors.matrix, usable_rows(vectors.matrix))
+
+        def estimated(vectors: Vectors) -> tuple[pd.DataFrame, Tally]:
+            first, own = Block(vectors.matrix, usable_rows(vectors.matrix)), Tally()
             items = Items(vectors.words, self.language)
-            yield self._estimate(items, level or self.level, ends, tally, first).to_frame(human)
+            with serial_blas() if is_light else nullcontext():
+                estimates = self._estimate(items, level or self.level, ends, own, first)
+            return estimates.to_frame(human), own
+
+        # A linear method leaves cores idle while the file is read. The others fill them all.
+        is_light = len(self.features.parts) == 1 and self.method in LINEAR
+        for table, own in threaded(estimated, self.views[0].source.batches(), 1 + is_light):
+            tally.update(own)
+            yield table
         self._notify(tally)
 
     def estimate(self, words: Iterable[str] | Items, level: float | None = None) -> Estimates:

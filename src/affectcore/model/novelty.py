@@ -139,6 +139,10 @@ class Tally:
             self.counts[reason] += len(rows)
             self._examples.setdefault(reason, items[rows[:3]].spellings)
 
+    def update(self, later: "Tally") -> None:
+        self.counts += later.counts
+        self._examples = later._examples | self._examples
+
     def _listed(self, reasons: list[int]) -> str:
         names = {RARE: "rare word", OTHER_SCRIPT: "word", Kind.WORD: "single word"}
         return ", ".join(

@@ -55,7 +55,7 @@ class Items:
     @cached_property
     def bases(self) -> list[str]:
         """The words themselves, without their senses and footnote marks."""
-        return [s if s[-1:].isalpha() else split_sense(s)[0] for s in self.spellings]
+        return [s if s[-1:].isalnum() else split_sense(s)[0] for s in self.spellings]
 
     @cached_property
     def senses(self) -> dict[int, str]:
