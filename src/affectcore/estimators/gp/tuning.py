@@ -11,7 +11,7 @@ from affectcore import _blas
 from affectcore._runtime.arrays import Float32s, Floats, Mask
 from affectcore.estimators.gp.points import Points
 
-_FEW, _SAMPLE, _MANY = 300, 800, 8000
+_FEW, _SAMPLE = 300, 800
 # A fine kernel and noise look alike in a small sample, so both have a prior: normal in their logs.
 _USUAL_GAMMA, _USUAL_NOISE = 2.6, 0.3
 _TOTAL_SD, _SHARE_SD, _NOISE_SD = 0.2, 0.4, 0.7
@@ -140,9 +140,7 @@ def tune(points: Points, ratings: Floats, rows: Mask, seed: int) -> Hyperparamet
     for distance in distances:
         np.fill_diagonal(distance, 0)
     linear = sample.evidence @ sample.evidence.T
-    # Evidence does less for many ratings than for a sample, where it would leave the kernel too
-    # little to explain.
-    gammas = _gammas(distances, linear * (rows.sum() < _MANY), targets)
+    gammas = _gammas(distances, linear, targets)
     kernel = _kernel(distances, gammas)
     relevance = _relevance(kernel, linear, targets)
     noise = _noise(kernel + float(relevance.mean()) * linear, targets, shares)
