@@ -11,7 +11,9 @@ from affectcore import _blas
 from affectcore._runtime.arrays import Float32s, Floats, Mask
 from affectcore.estimators.gp.points import Points
 
-_FEW, _SAMPLE = 300, 800
+_SAMPLE = 800
+# Fewer ratings than these cannot judge the evidence, and more are not misled by it.
+_JUDGING = range(15, 301)
 # A fine kernel and noise look alike in a small sample, so both have a prior: normal in their logs.
 _USUAL_GAMMA, _USUAL_NOISE = 2.6, 0.3
 _TOTAL_SD, _SHARE_SD, _NOISE_SD = 0.2, 0.4, 0.7
@@ -113,7 +115,7 @@ def _relevance(kernel: Float32s, linear: Float32s, ratings: Float32s) -> Floats:
     Few ratings would otherwise fit chance slopes to evidence that says nothing about them.
     """
     count, norms = ratings.shape
-    if count > _FEW or not linear.any():
+    if count not in _JUDGING or not linear.any():
         return np.ones(norms)
     likelihoods = []
     for relevance in _RELEVANCES.tolist():
