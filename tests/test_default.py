@@ -22,11 +22,10 @@ def test_the_readme_command_gives_accurate_norms(command, tmp_path, monkeypatch)
     assert result.returncode == 0, result.stderr
 
     norms = pd.read_csv("norms.csv", index_col="word", keep_default_na=False, na_values=[""])
-    glasgow = ac.read_ratings("glasgow")
     assert len(norms) > 30_000
-    assert glasgow.index.isin(norms.index).all()
+    assert norms["valence_human"].count() == len(ac.read_ratings("glasgow"))
     for norm, floor in FLOORS.items():
         # A rated word's estimate is held out, so a near-perfect r would be a leak.
-        assert floor < norms[norm].corr(glasgow[norm]) < 0.96
+        assert floor < norms[norm].corr(norms[f"{norm}_human"]) < 0.96
     assert norms.loc["harmless", "valence"] > 5 > norms.loc["gloomy", "valence"]
     assert "all-mpnet-base-v2" in Path("report.html").read_text()

@@ -144,10 +144,10 @@ def split_half(matrix: RatingMatrix) -> Estimate:
 def summary(matrix: RatingMatrix, iccs: pd.DataFrame, wanted: float) -> dict[str, float]:
     """A norm's row of `Study.reliability`."""
     case = "ICC2" if iccs["icc"].notna()["ICC2"] else "ICC1"
-    estimates = {
-        "split_half": split_half(matrix),
-        "icc": iccs.loc[f"{case}k"].to_numpy(),
-        "icc_single": iccs.loc[case].to_numpy(),
+    estimates: dict[str, Floats] = {
+        "split_half": np.array(split_half(matrix)),
+        "icc": iccs.loc[f"{case}k"].to_numpy(float),
+        "icc_single": iccs.loc[case].to_numpy(float),
     }
     row = {
         name + end: float(value)
