@@ -110,18 +110,6 @@ def compare_dependent(first: float, second: float, between: float, n: int) -> Co
     return Comparison(interval, t, _two_sided_t(t, n - 3))
 
 
-def compare_means(difference: float, sds: Floats, counts: Floats) -> Comparison:
-    """Welch's t for two groups; NaN for a group of one, or without any variation."""
-    variances = sds**2 / counts
-    error = float(np.sqrt(variances.sum()))
-    if not error > 0:
-        return Comparison(Interval(difference, math.nan, math.nan), math.nan, math.nan)
-    t, freedom = difference / error, error**4 / (variances**2 / (counts - 1)).sum()
-    margin = float(special.stdtrit(freedom, 1 - ALPHA / 2) * error)
-    interval = Interval(difference, difference - margin, difference + margin)
-    return Comparison(interval, t, _two_sided_t(t, freedom))
-
-
 def compare_rmse(first: Floats, second: Floats) -> Interval:
     """The RMSE of the `first` errors minus that of the `second`, paired by word."""
     # a - b = (a² - b²) / (a + b), and the numerator is a mean over words.
